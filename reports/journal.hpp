@@ -1,0 +1,66 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+
+#include "reports/records.hpp"
+
+namespace reports {
+
+/// The journal cannot be made, opened or written; the text says why. What was stored before is whole.
+struct JournalError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct EvidenceLimits {
+  int64_t disk_bytes = 2'000'000'000;  // For all pictures together.
+};
+
+/// A case that began and has no result: the run was killed under it.
+struct OpenCase {
+  CaseRecord record;     // As given to `begin_case`.
+  bool touched = false;  // It may have pressed, fed or sent something.
+};
+
+/// A run's results in `journal.sqlite` of its output folder. One process writes it at a time.
+class Journal {
+ public:
+  /// Makes the folder if need be. Refuses one that already holds results.
+  static Journal create(const std::filesystem::path& folder, const RunInfo& run, EvidenceLimits limits = {});
+  /// To continue a run. Refuses one that another process is still writing.
+  static Journal resume(const std::filesystem::path& folder, EvidenceLimits limits = {});
+  /// To read, also while it is being written.
+  static Journal read(const std::filesystem::path& folder);
+  Journal(Journal&&) noexcept;
+  ~Journal();
+
+  /// These three are durable on return, and make all that came before them durable.
+  void touch_case(int64_t id);
+  void finish_case(const CaseRecord& record);
+  void set_status(const RunStatus& status);
+
+  /// Takes the record without its result and steps.
+  void begin_case(const CaseRecord& record);
+  void add(const GantrySpan& span);
+  void add(const RigEvent& event);
+  /// The status to store with the next durable write.
+  void note_status(const RunStatus& status);
+
+  RunInfo run() const;
+  RunStatus status() const;
+  std::vector<OpenCase> open_cases() const;
+  /// The last attempt of each finished case, without steps, by id.
+  void for_each_result(const std::function<void(const CaseRecord&)>& visit) const;
+
+ private:
+  struct Store;
+  explicit Journal(std::unique_ptr<Store> store);
+  std::unique_ptr<Store> store_;
+};
+
+/// Writes summary.json, junit.xml, output.xml, report.html and log.html from the folder's journal alone.
+void write_reports(const std::filesystem::path& folder);
+
+}  // namespace reports

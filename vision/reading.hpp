@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/geometry.hpp"
+
+namespace vision {
+
+struct Box {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+};
+
+struct TextLine {
+  std::string text;
+  double confidence = 0;  // From 0 to 1.
+  Box box;                // In pixels of the picture that was given.
+};
+
+/// What a display shows, in reading order.
+struct Reading {
+  std::vector<TextLine> lines;
+  std::string problem;           // Why nothing may be concluded, such as a blank picture. Empty for a readable screen.
+  bool camera_at_fault = false;  // The problem is the picture's, not a display that is dark.
+};
+
+/// What is known about a display on a rig.
+struct DisplaySetup {
+  std::optional<common::Corners> corners;  // Roughly where it lies in the picture. Without them it is searched for.
+  std::optional<common::Area> region;      // The part to read, as fractions of the display from its top left.
+  std::string language = "eng";            // Tesseract's name for it.
+
+  bool operator==(const DisplaySetup&) const = default;
+};
+
+}  // namespace vision
