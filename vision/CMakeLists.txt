@@ -1,0 +1,1 @@
+add_folder_library(vision common OpenCV::imgproc OpenCV::imgcodecs OpenCV::dnn Tesseract::Tesseract gomp)

@@ -15,10 +15,19 @@ struct Box {
   int height = 0;
 };
 
+/// A character read with less certainty than this decides no verdict.
+inline constexpr double least_certainty = 0.7;
+
 struct TextLine {
   std::string text;
   double confidence = 0;  // From 0 to 1.
   Box box;                // In pixels of the picture that was given.
+
+  /// From 0 to 1 for each code point of `text`, allowing for a character missed beside it. If empty, `confidence`
+  /// stands for all.
+  std::vector<float> certainty;
+  /// What the second reader made of the line, if it was asked and could read it.
+  std::optional<std::string> second_reading;
 };
 
 /// What a display shows, in reading order.
