@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/time.hpp"
+#include "protocols/line_reader.hpp"
 
 namespace protocols {
 
@@ -28,6 +29,7 @@ class FeederDriver {
   using Event = std::variant<Ready, Done, Fault>;
 
   void connected(common::Seconds now);
+  /// Always answered by a Fault.
   void disconnected(const std::string& cause);
   void received(std::string_view bytes, common::Seconds now);
   /// Call at `next_deadline`. Early calls do no harm.
@@ -40,6 +42,29 @@ class FeederDriver {
   std::string take_output();
   std::vector<Event> take_events();
   common::Seconds next_deadline() const;
+
+ private:
+  enum class Phase { offline, identifying, ready };
+
+  struct OpenCommand {
+    int ticket = 0;
+    std::string line;  // The board echoes it after `ok`.
+    common::Seconds deadline = 0;
+  };
+
+  void identify(std::string_view line, common::Seconds now);
+  void on_answer(std::string_view line);
+  void probe(common::Seconds now);
+  void command(int ticket, const std::string& line, common::Seconds now);
+  void fail(const std::string& cause, bool permanent = false);
+
+  Phase phase_ = Phase::offline;
+  LineReader reader_;
+  int probes_ = 0;
+  common::Seconds next_probe_ = common::never;
+  std::vector<OpenCommand> open_;  // Oldest first.
+  std::string output_;
+  std::vector<Event> events_;
 };
 
 }  // namespace protocols

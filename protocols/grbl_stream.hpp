@@ -1,0 +1,32 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/motion.hpp"
+
+namespace protocols {
+
+/// The G-code for a path, ending in a line that is answered only once the machine is at rest.
+/// Nothing if the path holds a number that G-code cannot carry. `zero` is machine zero in rig coordinates.
+std::optional<std::vector<std::string>> path_to_gcode(const common::Path& path, common::Vec3 zero);
+
+/// Lines on their way to GRBL, which silently drops whatever does not fit its receive buffer.
+class GrblStream {
+ public:
+  void queue(const std::string& line) { waiting_.push_back(line + '\n'); }
+  /// As many whole lines as fit behind those not yet answered.
+  std::string take_sendable();
+  /// Counts one reply. False if no line was waiting for one.
+  bool acknowledge();
+  bool finished() const { return waiting_.empty() && unanswered_sizes_.empty(); }
+
+ private:
+  std::deque<std::string> waiting_;
+  std::deque<size_t> unanswered_sizes_;
+  size_t unanswered_bytes_ = 0;
+};
+
+}  // namespace protocols
