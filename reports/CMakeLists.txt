@@ -1,0 +1,1 @@
+add_folder_library(reports common SQLite::SQLite3 nlohmann_json::nlohmann_json)
