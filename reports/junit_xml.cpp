@@ -11,7 +11,7 @@ namespace {
 
 void open_junit_suite(XmlWriter& xml, const Overview& overview, const std::string& name, const Tally& tally) {
   xml.open("testsuite", {{"name", name},
-                         {"tests", std::to_string(tally.finished() + tally.unfinished)},
+                         {"tests", std::to_string(tally.listed())},
                          {"failures", std::to_string(tally.critical_failures())},
                          {"errors", std::to_string(tally.error)},
                          {"skipped", std::to_string(tally.skipped + tally.tolerated + tally.unfinished)},
@@ -66,7 +66,7 @@ void write_junit_xml(const ReportSource& source) {
   const auto& overview = source.overview;
   XmlWriter xml(source.folder / file_names::junit);
   xml.open("testsuites", {{"name", overview.title() + (overview.run.simulated ? " (simulated)" : "")},
-                          {"tests", std::to_string(overview.total.finished() + overview.total.unfinished)},
+                          {"tests", std::to_string(overview.total.listed())},
                           {"failures", std::to_string(overview.total.critical_failures())},
                           {"errors", std::to_string(overview.total.error)},
                           {"time", xml_seconds(overview.status.rig_seconds)}});

@@ -22,6 +22,7 @@ struct Tally {
 
   void add(const StoredCase& stored);
   int64_t finished() const { return passed + failed + error + skipped; }
+  int64_t listed() const { return finished() + unfinished; }
   int64_t critical_failures() const { return failed - tolerated; }
   Seconds started() const { return std::min(first_started, last_ended); }
   Seconds seconds() const { return last_ended - started(); }
@@ -47,6 +48,10 @@ struct Overview {
   std::vector<std::string> notices() const;
   /// Why a case has no result.
   std::string unfinished_message(const StoredCase& stored) const;
+  /// The three ways of totalling, by name.
+  std::map<std::string, const std::map<std::string, Tally>*> groupings() const {
+    return {{"suites", &suites}, {"tags", &tags}, {"terminals", &terminals}};
+  }
 
   RunInfo run;
   RunStatus status;

@@ -39,7 +39,9 @@ void write_reports(const std::filesystem::path& folder) try {
   const Overview overview(journal, live);
   const ReportSource source{folder, journal, overview};
   // The most needed first, in case the disk fills.
-  for (const auto write : {write_summary_json, write_junit_xml, write_robot_xml, write_evidence}) write(source);
+  for (const auto write :
+       {write_summary_json, write_junit_xml, write_robot_xml, write_report_page, write_log_page, write_evidence})
+    write(source);
 } catch (const std::filesystem::filesystem_error& error) {
   throw JournalError(fmt::format("cannot write {}: {}", error.path1().string(), error.code().message()));
 }
