@@ -1,0 +1,6 @@
+add_folder_library(twin common language feeder_logic OpenCV::imgproc OpenCV::imgcodecs Freetype::Freetype Boost::boost
+                   Threads::Threads)
+
+find_path(DEJAVU_FOLDER DejaVuSerif.ttf PATHS /usr/share/fonts/truetype/dejavu REQUIRED)
+target_compile_definitions(twin PRIVATE SANS_FONT_FILE="${DEJAVU_FOLDER}/DejaVuSans.ttf"
+                                        SERIF_FONT_FILE="${DEJAVU_FOLDER}/DejaVuSerif.ttf")

@@ -9,6 +9,7 @@
 #include "common/time.hpp"
 #include "protocols/frame_source.hpp"
 #include "protocols/link.hpp"
+#include "twin/workspace.hpp"
 
 namespace twin {
 
@@ -40,6 +41,16 @@ class Twin {
   void advance_to(common::Seconds now);
 
   Counters counters() const;
+
+  // The truth, for tests and for serving the twin. The product must not look.
+  std::vector<std::string> terminals() const;
+  bool gantry_plugged() const;
+  bool feeder_plugged() const;
+  common::Vec3 tool() const;
+  std::vector<std::string> screen(const std::string& terminal) const;
+  bool has_card(const std::string& terminal) const;
+  /// The first hundred, each with its cause and place.
+  const std::vector<Collision>& collisions() const;
 
  private:
   struct Parts;

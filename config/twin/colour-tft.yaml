@@ -1,0 +1,30 @@
+# How the terminal with a colour display is built.
+# Millimetres. X and Y count from the centre of the "1" key; Z is the height above the table.
+version: 1
+display: colour-tft
+display_centre: [21, 48]
+keypad: {key_size: [10, 8], travel: 2.5, tolerance: 0.5, hold: 80ms}
+
+keys:  # x, y, and Z at full press
+  1: [0, 0, 10]
+  2: [21, 0, 10]
+  3: [42, 0, 10]
+  4: [0, -15, 10]
+  5: [21, -15, 10]
+  6: [42, -15, 10]
+  7: [0, -30, 9]
+  8: [21, -30, 9]
+  9: [42, -30, 9]
+  star: [0, -45, 9]
+  0: [21, -45, 9]
+  hash: [42, -45, 9]
+  red: [0, -62, 8]
+  yellow: [21, -62, 8]
+  green: [42, -62, 8]
+
+solids:
+  - {x: [-14, 56], y: [18, 78], top: 18}  # display housing
+  - {x: [-14, 56], y: [-22.5, 18], top: 11}  # case at 1 to 6
+  - {x: [-14, 56], y: [-53.5, -22.5], top: 10}  # case at 7 to 0
+  - {x: [-14, 56], y: [-90, -53.5], top: 9}  # case at the coloured keys
+  - {x: [-10, 50], y: [-200, -90], top: 11}  # card feeder
