@@ -89,6 +89,17 @@ void store_steps(Database& database, int64_t serial, const std::vector<StepRecor
   }
 }
 
+void store_result(Database& database, const CaseRecord& record, EvidenceLimits limits) {
+  const auto serial = store_open_case(database, record);
+  database.run("UPDATE cases SET verdict = ?, message = ?, seconds = ? WHERE serial = ?", record.verdict,
+               record.message, record.seconds, serial);
+  for (const auto& [name, value] : record.measurements) {
+    database.run("INSERT INTO measurements VALUES (?, ?, ?)", serial, name, value);
+  }
+  store_steps(database, serial, record.steps);
+  store_pictures(database, serial, record, limits);
+}
+
 }  // namespace
 
 std::filesystem::path existing_journal(const std::filesystem::path& folder) {
@@ -166,16 +177,12 @@ void Journal::touch_case(int64_t id) {
 }
 
 void Journal::finish_case(const CaseRecord& record) {
+  finish_cases({&record, 1});
+}
+
+void Journal::finish_cases(std::span<const CaseRecord> records) {
   store_->write_durably([&] {
-    auto& database = store_->database;
-    const auto serial = store_open_case(database, record);
-    database.run("UPDATE cases SET verdict = ?, message = ?, seconds = ? WHERE serial = ?", record.verdict,
-                 record.message, record.seconds, serial);
-    for (const auto& [name, value] : record.measurements) {
-      database.run("INSERT INTO measurements VALUES (?, ?, ?)", serial, name, value);
-    }
-    store_steps(database, serial, record.steps);
-    store_pictures(database, serial, record, store_->limits);
+    for (const auto& record : records) store_result(store_->database, record, store_->limits);
   });
 }
 

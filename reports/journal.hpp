@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <span>
 #include <stdexcept>
 
 #include "reports/records.hpp"
@@ -25,6 +26,7 @@ struct OpenCase {
 };
 
 /// A run's results in `journal.sqlite` of its output folder. One process writes it at a time.
+/// A call that throws also undoes the calls before it that were not yet durable.
 class Journal {
  public:
   /// Makes the folder if need be. Refuses one that already holds results.
@@ -40,6 +42,8 @@ class Journal {
   void touch_case(int64_t id);
   void finish_case(const CaseRecord& record);
   void set_status(const RunStatus& status);
+  /// Like `finish_case` for each, all or none, but waits for the disk only once: that wait is most of the cost.
+  void finish_cases(std::span<const CaseRecord> records);
 
   /// Takes the record without its result and steps.
   void begin_case(const CaseRecord& record);

@@ -31,10 +31,12 @@ RunInfo JournalReader::run() const {
 
 RunStatus JournalReader::status() const {
   RunStatus status;
-  // Results stored since the last status show that the clock had come further.
+  // What was stored since the last status shows that the clock had come further.
   database_
-      .query(R"(SELECT state, max(rig_seconds, iif(state = 'running',
-                  (SELECT coalesce(max(started + seconds), 0) FROM cases), 0)) FROM status)")
+      .query(R"(SELECT state, iif(state != 'running', rig_seconds, max(rig_seconds,
+                  coalesce((SELECT max(started + seconds) FROM cases), 0),
+                  coalesce((SELECT started + seconds FROM gantry_spans ORDER BY rowid DESC LIMIT 1), 0)))
+                FROM status)")
       .next(status.state, status.rig_seconds);
   std::string name;
   int64_t value = 0;

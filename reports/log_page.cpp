@@ -59,7 +59,7 @@ void write_log_page(const ReportSource& source) {
     for (const auto& [name, value] : stored.measurements) row["measurements"][shown(name)] = value;
     add_log_steps(source.journal, stored, steps, row);
     const auto id = static_cast<double>(stored.id);
-    cases.add(std::move(row), {id, id, stored.verdict != Verdict::passed || stored.flaky()});
+    cases.add(std::move(row), {id, id, stored.verdict != Verdict::passed || stored.attempt > 1});
   });
   Json data = {{"cases", cases.finish()}, {"steps", steps.finish()}};
   for (const auto& [field, groups] : source.overview.groupings()) {

@@ -37,9 +37,6 @@ Overview::Overview(const JournalReader& journal, bool live)
   });
   journal.for_each_span([&](const GantrySpan& span) {
     if (span.activity != GantrySpan::Activity::wait) gantry_busy_seconds += span.seconds;
-    if (status.state == RunStatus::State::running) {
-      status.rig_seconds = std::max(status.rig_seconds, span.started + span.seconds);
-    }
   });
 }
 

@@ -1,6 +1,6 @@
 #include "reports/page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
@@ -28,15 +28,20 @@ std::string embedded_json(const Json& data) {
   return embedded;
 }
 
+std::string with_commas(int64_t count) {
+  return fmt::format("{}", fmt::group_digits(count));
+}
+
 std::string headline(const Overview& overview) {
   const auto& total = overview.total;
   const auto of_all = [&](int64_t count) {
-    return fmt::format("{} of {} {}", count, total.finished(), total.finished() == 1 ? "case" : "cases");
+    return fmt::format("{} of {} {}", with_commas(count), with_commas(total.finished()),
+                       total.finished() == 1 ? "case" : "cases");
   };
   if (overview.verdict() == "failed") return of_all(total.critical_failures()) + " failed";
   if (overview.verdict() == "error") return "The rig kept " + of_all(total.error) + " from a verdict";
   if (overview.verdict() == "incomplete") return "Incomplete: " + of_all(total.passed) + " passed";
-  if (total.passed > 1 && total.passed == total.finished()) return fmt::format("All {} cases passed", total.passed);
+  if (total.passed > 1 && total.passed == total.finished()) return "All " + with_commas(total.passed) + " cases passed";
   return of_all(total.passed) + " passed" + (total.tolerated > 0 ? ", no critical failure" : "");
 }
 

@@ -59,7 +59,7 @@ Json gantry_section(const ReportSource& source) {
   if (use.empty()) return nullptr;
   ChunkedList cases(source.folder, "bars", bars_per_chunk);
   source.journal.for_each_case(JournalReader::Order::by_id, [&](const StoredCase& stored) {
-    if (stored.terminal.empty()) return;
+    if (stored.terminal.empty() || (!stored.finished && stored.superseded)) return;
     const Seconds seconds = stored.finished ? stored.seconds : source.overview.status.rig_seconds - stored.started;
     add_bar(cases, {{"id", stored.id}, {"name", shown(stored.name)}, {"outcome", outcome_of(stored)}}, stored.terminal,
             stored.started, seconds);

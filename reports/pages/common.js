@@ -1,7 +1,5 @@
 // What both pages use. Every text reaches the document through `html` and `svg`, which never parse it.
 "use strict";
-/* exported data, html, svg, formatCount, counted, formatDuration, formatClock, formatShare, badge, caseFlags, logLink,
-   caseLink, stepTitle, frameFigure, ChunkedList, receiveChunk, showPage */
 
 /** @typedef {Node | string | number | false | null | undefined | any[]} Content */
 /** @typedef {Record<string, any>} Fields */
@@ -11,7 +9,8 @@ const data = JSON.parse(String(/** @type {Element} */ (document.getElementById("
 
 /**
  * @template {Element} E
- * @param {E} element @param {Fields} attributes Functions are event listeners. @param {Content[]} children
+ * @param {E} element @param {Fields} attributes Functions are event listeners.
+ * @param {Content[]} children
  */
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -55,13 +54,19 @@ function formatDuration(seconds) {
   return `${Math.floor(whole / 3600)} h ${twoDigits((whole / 60) % 60)} min`;
 }
 
-/** A moment of rig time. @param {number} seconds */
+/**
+ * A moment of rig time.
+ * @param {number} seconds
+ */
 function formatClock(seconds, tenths = false) {
   const clock = `${Math.floor(seconds / 3600)}:${twoDigits((seconds / 60) % 60)}:${twoDigits(seconds % 60)}`;
   return tenths ? `${clock}.${Math.floor((seconds * 10) % 10)}` : clock;
 }
 
-/** Rounds down, so that 100% means all. @param {number} part @param {number} whole */
+/**
+ * Rounds down, so that 100% means all.
+ * @param {number} part @param {number} whole
+ */
 const formatShare = (part, whole) => (whole > 0 ? `${Math.floor((1000 * part) / whole + 1e-9) / 10}%` : "–");
 
 /** @param {string} outcome */
@@ -89,7 +94,10 @@ const caseLink = (row) => html("a", { href: logLink({ case: row.id }) }, row.nam
 /** @param {Fields} step */
 const stepTitle = (step) => (step.arguments ? `${step.name}: ${step.arguments}` : step.name);
 
-/** A picture with what was read in it. @param {Fields} frame */
+/**
+ * A picture with what was read in it.
+ * @param {Fields} frame
+ */
 function frameFigure(frame) {
   const absences = /** @type {Fields} */ ({
     none: "No picture was stored.",
@@ -107,7 +115,10 @@ function frameFigure(frame) {
 /** @type {Map<string, (rows: Fields[]) => void>} */
 const awaitedChunks = new Map();
 
-/** Each chunk's script calls this. @param {string} name @param {Fields[]} rows */
+/**
+ * Each chunk's script calls this.
+ * @param {string} name @param {Fields[]} rows
+ */
 function receiveChunk(name, rows) {
   const resolve = awaitedChunks.get(name);
   awaitedChunks.delete(name);
@@ -154,7 +165,10 @@ class ChunkedList {
     return (await this.chunk(Math.floor(index / perChunk)))[index % perChunk];
   }
 
-  /** The rows of every chunk that reaches into a range. @param {number} low @param {number} high */
+  /**
+   * The rows of every chunk that reaches into a range.
+   * @param {number} low @param {number} high
+   */
   async near(low, high) {
     const wanted = [...this.extents.keys()].filter((i) => this.extents[i].low <= high && this.extents[i].high >= low);
     return (await Promise.all(wanted.map((index) => this.chunk(index)))).flat();

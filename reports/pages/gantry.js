@@ -1,8 +1,5 @@
 // Who held the gantry, where its time went, and which steps kept it waiting.
 "use strict";
-/* global data, html, svg, formatCount, formatClock, formatDuration, formatShare, logLink, ChunkedList, section, table,
-   stackedBar, legend, timeAxis */
-/* exported timelineSection, gantryUseSection, staysSection */
 
 /** @type {Record<string, string>} */
 const activities = { travel: "Travelling", press: "Pressing", look: "Looking", home: "Homing", wait: "Waiting" };
@@ -11,17 +8,23 @@ const TIMELINE = { width: 1100, left: 84, right: 1076, lane: 46, longestWindow: 
 /** @param {string} terminal */
 const laneName = (terminal) => terminal || "(rig)";
 
+/** @param {string} text @param {number} most */
+const shortened = (text, most) => (text.length <= most ? text : `${text.slice(0, most - 1)}…`);
+
 /** @param {Fields} bar @param {number} left @param {number} width @param {number} y */
 function caseBar(bar, left, width, y) {
   const fits = Math.floor((width - 8) / 6.2);
-  const label = bar.name.length <= fits ? bar.name : fits > 4 && `${bar.name.slice(0, fits - 1)}…`;
+  const label = fits > 4 && shortened(bar.name, fits);
   return svg("a", { href: logLink({ case: bar.id }), class: `case-bar ${bar.outcome}` },
     svg("title", {}, `${bar.name}: ${bar.outcome}, ${formatDuration(bar.seconds)}`),
     svg("rect", { x: left + 0.5, y, width: Math.max(1, width - 1), height: 18, rx: 3 }),
     svg("text", { x: left + 5, y: y + 13 }, label));
 }
 
-/** A lane for each terminal: its cases, and under them the gantry's time there. @param {Fields[]} bars @param {number} from @param {number} to */
+/**
+ * A lane for each terminal: its cases, and under them the gantry's time there.
+ * @param {Fields[]} bars @param {number} from @param {number} to
+ */
 function drawLanes(bars, from, to) {
   const { width, left, right, lane } = TIMELINE;
   const named = data.terminals.map((/** @type {Fields} */ each) => each.name);
@@ -32,16 +35,21 @@ function drawLanes(bars, from, to) {
     const [start, y] = [x(bar.started), lanes.indexOf(bar.terminal) * lane + 4];
     const length = x(bar.started + bar.seconds) - start;
     if (!bar.activity) return caseBar(bar, start, length, y);
+    const title = `${activities[bar.activity]} for ${formatDuration(bar.seconds)} at ${formatClock(bar.started)}`;
     return svg("rect", { class: `span ${bar.activity}`, x: start, y: y + 20, width: length, height: 16 },
-      svg("title", {}, `${activities[bar.activity]} for ${formatDuration(bar.seconds)} at ${formatClock(bar.started)}`));
+      svg("title", {}, title));
   });
   const height = lanes.length * lane;
-  return svg("svg", { viewBox: `0 0 ${width} ${height + 22}` }, timeAxis(from, to, x, height),
-    lanes.map((name, i) => svg("text", { class: "lane", x: left - 10, y: i * lane + 26, "text-anchor": "end" }, laneName(name))),
-    shapes);
+  const labels = lanes.map((name, i) =>
+    svg("text", { class: "lane", x: left - 10, y: i * lane + 26, "text-anchor": "end" },
+      svg("title", {}, name), shortened(laneName(name), 10)));
+  return svg("svg", { viewBox: `0 0 ${width} ${height + 22}` }, timeAxis(from, to, x, height), labels, shapes);
 }
 
-/** How busy the gantry was over the whole run, with the window marked. @param {number} from @param {number} to @param {(time: number) => void} moveTo */
+/**
+ * How busy the gantry was over the whole run, with the window marked.
+ * @param {number} from @param {number} to @param {(time: number) => void} moveTo
+ */
 function drawNavigator(from, to, moveTo) {
   const { width, left, right } = TIMELINE;
   /** @type {number[]} */
@@ -79,7 +87,8 @@ function timelineSection() {
   const control = (label, shift, zoom) =>
     html("button", { click: () => show(view.from + view.length * (0.5 + shift), view.length * zoom) }, label);
   show(0, data.run.seconds > widest ? 600 : widest);
-  return section("Who held the gantry", null, drawing, html("div", { class: "controls" }, legend(Object.entries(activities)),
+  return section("Who held the gantry", null, drawing, html("div", { class: "controls" },
+    legend(Object.entries(activities)),
     control("Earlier", -0.8, 1), control("Later", 0.8, 1), control("Zoom in", 0, 1 / 3), control("Zoom out", 0, 3)));
 }
 

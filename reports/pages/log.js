@@ -1,7 +1,5 @@
 // The log's list of cases, with the filter that the address holds: #outcome=failed&terminal=left, or #case=12.
 "use strict";
-/* global data, html, counted, formatClock, formatDuration, badge, caseFlags, ChunkedList, showPage, disclosure,
-   stepList, findStep */
 
 const allCases = new ChunkedList(data.cases);
 const CASES_PER_PAGE = 100;
@@ -10,15 +8,19 @@ const FAILURES_OPENED = 10;
 /** @type {Record<string, (row: Fields) => boolean>} */
 const outcomeTests = {
   "not passed": (row) => row.outcome !== "passed",
-  failed: (row) => row.outcome === "failed",
-  error: (row) => row.outcome === "error",
+  failed: (row) => row.outcome === "failed" && !row.retried,
+  error: (row) => row.outcome === "error" && !row.retried,
   flaky: (row) => row.outcome === "passed" && row.attempt > 1,
+  retried: (row) => row.retried || row.attempt > 1,
   skipped: (row) => row.outcome === "skipped",
   unfinished: (row) => row.outcome === "unfinished",
   passed: (row) => row.outcome === "passed",
 };
 
-/** @param {Fields} row @param {number[] | undefined} found The trail to a step that the search found. @param {boolean} open */
+/**
+ * @param {Fields} row @param {number[] | undefined} found The trail to a step that the search found.
+ * @param {boolean} open
+ */
 function caseRow(row, found, open) {
   const summary = [
     badge(row.outcome),
@@ -28,17 +30,25 @@ function caseRow(row, found, open) {
     html("time", {}, formatClock(row.started, true)),
     html("span", { class: "length" }, row.outcome !== "unfinished" && formatDuration(row.seconds)),
   ];
+  return disclosure("case", summary, () => caseBody(row, found || row.trail || []), open);
+}
+
+/** @param {Fields} row @param {number[]} trail */
+function caseBody(row, trail) {
   const facts = [row.source, [row.model, row.software].filter(Boolean).join(" "), row.node];
-  const body = () => [
+  const measurements = Object.entries(row.measurements || {}).map(([name, value]) => `${name} = ${value}`);
+  const { steps, opener } = caseSteps(row, trail);
+  return [
     row.description && html("p", {}, row.description),
-    html("p", { class: "quiet" }, html("a", { href: `#case=${row.id}` }, `Case ${row.id}`),
+    html("p", { class: "quiet" },
+      html("a", { href: `#case=${row.id}` }, `Case ${row.id}`),
       facts.map((fact) => fact && ` · ${fact}`),
-      (row.tags || []).map((/** @type {string} */ tag) => html("span", { class: "flag" }, tag))),
+      (row.tags || []).map((/** @type {string} */ tag) => html("span", { class: "flag" }, tag)),
+      opener),
     row.message && html("pre", { class: `message ${row.outcome}` }, row.message),
-    Object.entries(row.measurements || {}).map(([name, value]) => html("p", {}, html("code", {}, `${name} = ${value}`))),
-    stepList(row.first_step, row.end_step, found || row.trail || []),
+    measurements.length > 0 && html("pre", { class: "message skipped" }, measurements.join("\n")),
+    steps,
   ];
-  return disclosure("case", summary, body, open);
 }
 
 /** @param {Fields} row @param {Fields} filter */
@@ -50,7 +60,10 @@ function passesFilter(row, filter) {
     && (!filter.tag || (row.tags || []).includes(filter.tag));
 }
 
-/** Loads only the chunks that can hold a match, and stops once `stale()`. @param {Fields} filter @param {() => boolean} stale */
+/**
+ * Loads only the chunks that can hold a match, and stops once `stale()`.
+ * @param {Fields} filter @param {() => boolean} stale
+ */
 async function* matchingCases(filter, stale) {
   const words = (filter.search || "").trim().toLowerCase();
   for (const [index, extent] of allCases.extents.entries()) {
@@ -59,7 +72,8 @@ async function* matchingCases(filter, stale) {
     for (const row of await allCases.chunk(index)) {
       if (stale()) return;
       if (!passesFilter(row, filter)) continue;
-      const own = [row.name, row.suite, row.message, row.description, row.tags].join("\n").toLowerCase().includes(words);
+      const texts = [row.name, row.suite, row.message, row.description, row.tags];
+      const own = texts.join("\n").toLowerCase().includes(words);
       const found = own ? undefined : await findStep(row, words);
       if (own || found) yield { row, found };
     }

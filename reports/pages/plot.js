@@ -1,7 +1,5 @@
 // The report's building blocks: sections, tables, bars and axes.
 "use strict";
-/* global data, html, svg, formatCount, formatClock */
-/* exported section, table, growing, leftOut, stackedBar, legend, timeAxis, Plot, terminalColour */
 
 /** @param {string} title @param {Content} note @param {Content[]} content */
 function section(title, note, ...content) {
@@ -32,8 +30,9 @@ function growing(parent, count, step, make) {
  * @param {Content[]} headings @param {number} count @param {(index: number) => Content[] | Promise<Content[]>} cells
  */
 function table(headings, count, cells, rowsAtFirst = 12) {
-  const kinds = headings.map((heading) => (typeof heading === "string" && heading.startsWith("#") ? "number" : undefined));
-  const head = headings.map((heading, i) => html("th", { class: kinds[i] }, kinds[i] ? String(heading).slice(1) : heading));
+  const kinds = headings.map((heading) => typeof heading === "string" && heading.startsWith("#") && "number");
+  const head = headings.map((heading, i) =>
+    html("th", { class: kinds[i] }, kinds[i] ? String(heading).slice(1) : heading));
   const body = html("tbody");
   const more = growing(body, count, rowsAtFirst, async (index) =>
     html("tr", {}, (await cells(index)).map((cell, i) => html("td", { class: kinds[i] }, cell))));
@@ -52,10 +51,14 @@ function stackedBar(parts) {
 
 /** @param {[kind: string, label: Content][]} entries */
 function legend(entries) {
-  return html("p", { class: "legend" }, entries.map(([kind, label]) => html("span", {}, html("i", { class: kind }), label)));
+  return html("p", { class: "legend" },
+    entries.map(([kind, label]) => html("span", {}, html("i", { class: kind }), label)));
 }
 
-/** The class that colours a terminal alike in every plot. @param {string} name */
+/**
+ * The class that colours a terminal alike in every plot.
+ * @param {string} name
+ */
 function terminalColour(name) {
   return `series${Math.max(0, data.terminals.findIndex((/** @type {Fields} */ each) => each.name === name)) % 6}`;
 }
@@ -96,7 +99,8 @@ class Plot {
       timeAxis(0, Math.max(1, data.run.seconds), this.x, bottom),
       multiples(floor, ceiling, step).map((value) => [
         svg("line", { class: "grid", x1: left, x2: right, y1: this.y(value), y2: this.y(value) }),
-        svg("text", { x: left - 6, y: this.y(value) + 4, "text-anchor": "end" }, `${Number(value.toPrecision(6))}${unit}`),
+        svg("text", { x: left - 6, y: this.y(value) + 4, "text-anchor": "end" },
+          `${Number(value.toPrecision(6))}${unit}`),
       ]));
   }
 

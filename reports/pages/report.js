@@ -1,8 +1,5 @@
 // The report: totals, failures and coverage, and the order of all its sections.
 "use strict";
-/* global data, html, formatCount, counted, formatClock, formatShare, badge, caseFlags, logLink, caseLink, stepTitle,
-   frameFigure, showPage, section, table, growing, leftOut, stackedBar, timelineSection, gantryUseSection, staysSection,
-   driftSection, trendSection, responseSection, flakySection, eventSection */
 
 const outcomes = ["passed", "failed", "error", "skipped", "unfinished"];
 
@@ -18,9 +15,10 @@ function glance() {
   const count = (outcome, label) => tile(formatCount(total[outcome]), label,
     total[outcome] > 0 ? { class: outcome, href: logLink({ outcome }) } : {});
   const twin = Object.entries(data.twin).map(([name, value]) => `${name.replace(/_/g, " ")} ${formatCount(value)}`);
+  const tolerated = total.failed_non_critical;
   return html("section", {}, html("div", { class: "tiles" },
     count("passed", "passed"),
-    count("failed", total.failed_non_critical > 0 ? `failed, ${formatCount(total.failed_non_critical)} non-critical` : "failed"),
+    count("failed", tolerated > 0 ? `failed, ${formatCount(tolerated)} non-critical` : "failed"),
     count("error", total.error === 1 ? "rig error" : "rig errors"),
     total.skipped > 0 && count("skipped", "skipped"),
     total.unfinished > 0 && count("unfinished", "not finished"),
@@ -39,15 +37,18 @@ const whereAndWhen = (row) => [row.suite, row.terminal, `at ${formatClock(row.st
 function causeCard(cause) {
   const [first, ...others] = cause.cases;
   const terminals = Object.entries(cause.terminals).map(([name, count]) => `${formatCount(count)} on ${name}`);
-  const alike = others.length > 0 && html("details", {},
-    html("summary", {}, html("b", {}, `${counted(cause.count, "case")} with this cause`), terminals.length > 0 && `: ${terminals.join(", ")}`),
-    others.map((/** @type {Fields} */ row) => html("p", {}, caseLink(row), html("small", {}, `${whereAndWhen(row)} · ${row.message}`))),
+  const alike = others.length > 0 && html("details", { open: others.length <= 3 && "" },
+    html("summary", {}, html("b", {}, `${counted(cause.count, "case")} with this cause`),
+      terminals.length > 0 && `: ${terminals.join(", ")}`),
+    others.map((/** @type {Fields} */ row) =>
+      html("p", {}, caseLink(row), html("small", {}, `${whereAndWhen(row)} · ${row.message}`))),
     leftOut(cause.count - cause.cases.length, "are in the log"));
   return html("article", { class: "cause" }, html("div", {},
     html("h3", {}, badge(first.outcome), " ", caseLink(first), caseFlags(first)),
     html("p", { class: "quiet" }, whereAndWhen(first)),
     html("pre", { class: `message ${first.outcome}` }, first.message),
-    cause.step.name && html("p", {}, html("code", {}, stepTitle(cause.step)), html("span", { class: "quiet" }, ` at ${cause.step.source}`)),
+    cause.step.name && html("p", {}, html("code", {}, stepTitle(cause.step)),
+      html("span", { class: "quiet" }, ` at ${cause.step.source}`)),
     alike), cause.step.frame && frameFigure(cause.step.frame));
 }
 
@@ -55,7 +56,7 @@ function failureSection() {
   const causes = data.failures.causes;
   const cards = html("div");
   return causes.length > 0 && section("What went wrong", null, cards,
-    growing(cards, causes.length, 6, (i) => causeCard(causes[i])),
+    growing(cards, causes.length, data.trend.length > 0 ? 4 : 12, (i) => causeCard(causes[i])),
     leftOut(data.failures.left_out, "cases with other causes are in the log"));
 }
 
@@ -83,7 +84,8 @@ function coverageCell(cell) {
   const worst = ["failed", "error", "unfinished", "passed"].find((outcome) => tally[outcome] > 0) || "skipped";
   const runs = tally.cases + tally.unfinished;
   const words = String(badge(worst).textContent) + (worst === "error" && tally.error > 1 ? "s" : "");
-  const label = runs === 1 ? words : `${formatCount(tally[worst])} ${words}${tally[worst] < runs ? ` in ${formatCount(runs)}` : ""}`;
+  const among = tally[worst] < runs ? ` in ${formatCount(runs)}` : "";
+  const label = runs === 1 ? words : `${formatCount(tally[worst])} ${words}${among}`;
   return html("a", { class: `cell ${worst}`, href: logLink({ case: cell.id }) }, label);
 }
 
@@ -91,7 +93,8 @@ function coverageSection() {
   /** @type {{columns: Fields[], rows: Fields[]}} */
   const { columns, rows } = data.coverage;
   const bare = columns.findIndex((column) => !column.model && !column.software);
-  const headings = columns.map((column, i) => (i === bare ? "No terminal" : [column.model, html("small", {}, column.software)]));
+  const headings = columns.map((column, i) =>
+    (i === bare ? "No terminal" : [column.model, html("small", {}, column.software)]));
   return rows.length > 0 && section("Cases by terminal model and software", null,
     table(["Case", ...headings], rows.length, (index) => {
       const { name, suite, cells } = rows[index];
@@ -102,6 +105,15 @@ function coverageSection() {
     }, 40), leftOut(data.coverage.left_out, "cases are not shown; those that never ran or did not pass come first"));
 }
 
-showPage(glance(), driftSection(), failureSection(), trendSection(), timelineSection(), totalsSection(),
-  responseSection(), flakySection(), eventSection(), html("div", { class: "pair" }, gantryUseSection(), staysSection()),
+showPage(
+  glance(),
+  driftSection(),
+  failureSection(),
+  totalsSection(),
+  trendSection(),
+  responseSection(),
+  timelineSection(),
+  html("div", { class: "pair" }, gantryUseSection(), staysSection()),
+  flakySection(),
+  eventSection(),
   coverageSection());

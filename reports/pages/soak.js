@@ -1,8 +1,5 @@
 // What a long run shows: the pass rate over time, response times and their drift, flaky cases, and the rig's troubles.
 "use strict";
-/* global data, html, svg, formatCount, counted, formatClock, formatDuration, formatShare, caseLink, stepTitle,
-   ChunkedList, section, table, growing, leftOut, legend, Plot, terminalColour */
-/* exported driftSection, trendSection, responseSection, flakySection, eventSection */
 
 /** @param {Fields} drift */
 const driftChange = (drift) => drift.late - drift.early;
@@ -16,8 +13,9 @@ const largestDrift = (step) =>
 
 function driftSection() {
   /** @type {Fields[]} */
-  const drifts = data.responses.steps.flatMap((/** @type {Fields} */ step) =>
-    step.series.filter((/** @type {Fields} */ each) => each.drift).map((/** @type {Fields} */ each) => ({ ...each, step })));
+  const drifts = data.responses.steps.flatMap((/** @type {Fields} */ step) => step.series
+    .filter((/** @type {Fields} */ each) => each.drift)
+    .map((/** @type {Fields} */ each) => ({ ...each, step })));
   if (drifts.length === 0) return null;
   drifts.sort((a, b) => Math.abs(driftChange(b.drift)) - Math.abs(driftChange(a.drift)));
   const list = html("div");
@@ -31,35 +29,47 @@ function driftSection() {
   return section("Response times drifted", null, list, more);
 }
 
-function trendSection() {
-  /** @type {Fields[]} */
-  const slices = data.trend;
-  if (slices.length === 0) return null;
-  const width = data.run.seconds / slices.length;
-  const judged = slices.map((tally, i) => ({ tally, time: (i + 0.5) * width })).filter(({ tally }) => tally.passed + tally.failed);
-  const rates = judged.map(({ tally, time }) => [time, (100 * tally.passed) / (tally.passed + tally.failed)]);
-  const low = Math.min(90, ...rates.map((rate) => rate[1]));
-  const rate = new Plot({ width: 1100, height: 150, low, high: 100, unit: "%", label: "Pass rate over time" });
-  rate.draw("polyline", "passed", rates);
+/** @param {Fields[]} slices @param {number} length The rig time of each slice. */
+function passRatePlot(slices, length) {
+  const rates = slices
+    .map((tally, i) => [(i + 0.5) * length, (100 * tally.passed) / (tally.passed + tally.failed)])
+    .filter(([, rate]) => !Number.isNaN(rate));
+  const low = Math.min(90, ...rates.map(([, rate]) => rate));
+  const plot = new Plot({ width: 1100, height: 150, low, high: 100, unit: "%", label: "Pass rate over time" });
+  plot.draw("polyline", "passed", rates);
+  return plot.element;
+}
 
-  const most = Math.max(4, ...slices.map((tally) => tally.failed + tally.error));
-  const upsets = new Plot({ width: 1100, height: 110, low: 0, high: most * 1.25, unit: "", label: "Failures over time" });
+/** @param {Fields[]} slices @param {number} length The rig time of each slice. */
+function troublePlot(slices, length) {
+  const high = 1.25 * Math.max(4, ...slices.map((tally) => tally.failed + tally.error));
+  const plot = new Plot({ width: 1100, height: 120, low: 0, high, unit: "", label: "Failures over time" });
   slices.forEach((tally, i) => {
-    const [left, right] = [upsets.x(i * width) + 1, upsets.x((i + 1) * width) - 1];
-    const title = `From ${formatClock(i * width)}: ${tally.passed} passed, ${tally.failed} failed, ${counted(tally.error, "rig error")}`;
+    const x = plot.x(i * length) + 1;
+    const width = plot.x((i + 1) * length) - 1 - x;
+    const title = `From ${formatClock(i * length)}: ${tally.passed} passed, ${tally.failed} failed, `
+      + counted(tally.error, "rig error");
     for (const [kind, base] of [["failed", 0], ["error", tally.failed]]) {
-      const top = upsets.y(base + tally[kind]);
-      upsets.element.append(svg("rect", { class: `span ${kind}`, x: left, y: top, width: right - left, height: upsets.y(base) - top },
-        svg("title", {}, title)));
+      const y = plot.y(base + tally[kind]);
+      plot.element.append(
+        svg("rect", { class: `span ${kind}`, x, y, width, height: plot.y(base) - y }, svg("title", {}, title)));
     }
   });
-  data.events.crash_slices.forEach((/** @type {number} */ count, /** @type {number} */ i, /** @type {number[]} */ all) => {
-    const x = upsets.x(((i + 0.5) * data.run.seconds) / all.length);
-    if (count > 0) upsets.element.append(svg("path", { class: "span crash", d: `M${x - 4},0h8l-4,8z` }));
+  /** @type {number[]} */
+  const crashes = data.events.crash_slices;
+  crashes.forEach((count, i) => {
+    const x = plot.x(((i + 0.5) * data.run.seconds) / crashes.length);
+    if (count > 0) plot.element.append(svg("path", { class: "span crash", d: `M${x - 4},8h8l-4,8z` }));
   });
-  return section("Pass rate over time", `Each point covers ${formatDuration(width)}. Rig errors do not count against it.`,
-    rate.element, upsets.element,
-    legend([["passed", "Pass rate"], ["failed", "Failed cases"], ["error", "Rig errors"], ["crash", "Terminal crashes"]]));
+  return plot.element;
+}
+
+function trendSection() {
+  const length = data.run.seconds / data.trend.length;
+  const note = `Each point covers ${formatDuration(length)}. Rig errors do not count against the rate.`;
+  return data.trend.length > 0 && section("Pass rate over time", note,
+    passRatePlot(data.trend, length), troublePlot(data.trend, length),
+    legend([["passed", "Pass rate"], ["failed", "Failures"], ["error", "Rig errors"], ["crash", "Terminal crashes"]]));
 }
 
 /** @param {Fields} step */
@@ -74,7 +84,8 @@ function responseCard(step) {
     plot.draw("polygon", terminalColour(each.terminal), [...curve(each, "low"), ...curve(each, "high").reverse()]);
   }
   for (const each of series) plot.draw("polyline", terminalColour(each.terminal), curve(each, "median"));
-  return html("div", {}, html("h3", {}, html("code", {}, stepTitle(step)), html("small", {}, step.source)), plot.element,
+  return html("div", {}, html("h3", {}, html("code", {}, stepTitle(step)), html("small", {}, step.source)),
+    plot.element,
     table(["Terminal", "#Count", "#Median", "#95%", "#99%", "#Longest", "#Drift"], series.length, (i) => {
       const each = series[i];
       return [legend([[terminalColour(each.terminal), each.terminal || "none"]]), formatCount(each.count),
@@ -88,14 +99,15 @@ function responseSection() {
   if (steps.length === 0) return null;
   const cards = html("div", { class: "pair" });
   return section("Response times",
-    "From the last input until the screen was first seen, in passing steps. Lines are medians; bands hold the middle 90%.",
+    "From the last input until a passing step first saw its screen. Lines are medians; bands hold the middle 90%.",
     cards, growing(cards, steps.length, 4, (i) => responseCard(steps[i])),
     leftOut(data.responses.left_out, "responses belong to steps beyond the report's limit"));
 }
 
 function flakySection() {
   const cases = data.flaky.cases;
-  return cases.length > 0 && section("Flaky cases", "These passed on a retry, or both passed and failed on one terminal.",
+  return cases.length > 0 && section("Flaky cases",
+    "These passed on a retry, or both passed and failed on one terminal.",
     table(["Case", "Terminal", "#Passed", "#On a retry", "#Failed", "#First-try rate"], cases.length, (i) => {
       const { terminal, passes, retried, failures } = cases[i];
       return [caseLink(cases[i]), terminal, ...[passes, retried, failures].map(formatCount),
@@ -112,12 +124,15 @@ function eventSection() {
   return events.size > 0 && section("Crashes, faults and recoveries", null,
     devices.length > 0 && table(headings, devices.length, (i) => {
       const { device, counts, recovered } = devices[i];
-      const outages = [devices[i].down_seconds, devices[i].longest_down].map((seconds) => (seconds ? formatDuration(seconds) : "–"));
-      return [device || "(run)", ...[counts.fault, counts.crash, counts.recovered].map((count) => formatCount(count || 0)),
-        ...outages, recovered ? "Recovered" : html("b", {}, counts.withdrawn ? "Withdrawn" : "No recovery recorded")];
+      const outages = [devices[i].down_seconds, devices[i].longest_down]
+        .map((seconds) => (seconds ? formatDuration(seconds) : "–"));
+      const totals = [counts.fault, counts.crash, counts.recovered].map((count) => formatCount(count || 0));
+      const end = recovered ? "Recovered" : html("b", {}, counts.withdrawn ? "Withdrawn" : "No recovery recorded");
+      return [device || "(run)", ...totals, ...outages, end];
     }),
     table(["Time", "Event", "Device", "What happened"], events.size, async (i) => {
       const event = await events.row(i);
-      return [formatClock(event.time), html("span", { class: `badge ${colours[event.kind]}` }, event.kind), event.device, event.message];
+      const kind = html("span", { class: `badge ${colours[event.kind]}` }, event.kind);
+      return [formatClock(event.time), kind, event.device, event.message];
     }, 8));
 }

@@ -1,7 +1,5 @@
 // The log's tree of steps. All cases' steps form one list, in which each step is followed by those inside it.
 "use strict";
-/* global data, html, formatCount, formatClock, formatDuration, frameFigure, ChunkedList */
-/* exported disclosure, stepList, findStep */
 
 const allSteps = new ChunkedList(data.steps);
 const STEPS_PER_PAGE = 200;
@@ -21,6 +19,7 @@ function disclosure(kind, summary, body, open) {
 /** @param {Fields} step @param {number} index @param {number[]} trail The steps to open. */
 function stepRow(step, index, trail) {
   const frames = step.frames || [];
+  const last = frames[frames.length - 1];
   const wrong = step.outcome === "failed" || step.outcome === "error";
   const summary = [
     html("span", { class: `dot ${step.outcome}`, title: step.outcome }),
@@ -28,7 +27,8 @@ function stepRow(step, index, trail) {
       step.role && step.role !== step.name && html("span", { class: "flag" }, step.role),
       html("b", {}, step.name), " ", html("code", {}, step.arguments),
       !wrong && step.message !== step.arguments && html("span", { class: "quiet" }, " ", step.message)),
-    frames.length > 0 && html("span", { class: "read" }, frames[frames.length - 1].text.replace(/\n/g, " | ")),
+    last && html("span", { class: "read" }, last.text.trim().replace(/\n/g, " | ")),
+    last && last.file && html("img", { class: "thumbnail", src: last.file, loading: "lazy", alt: "" }),
     html("time", {}, formatClock(step.started, true)),
     html("span", { class: "length" }, step.outcome === "skipped" ? "not run" : formatDuration(step.seconds)),
   ];
@@ -42,7 +42,10 @@ function stepRow(step, index, trail) {
   return disclosure("step", summary, body, wrong || trail.includes(index));
 }
 
-/** A page of steps from `first`, and a button for the next. @param {number} first @param {number} end @param {number[]} trail */
+/**
+ * A page of steps from `first`, and a button for the next.
+ * @param {number} first @param {number} end @param {number[]} trail
+ */
 function stepPage(first, end, trail) {
   const page = html("div");
   (async () => {
@@ -64,14 +67,33 @@ function moreSteps(first, end, trail) {
   return button;
 }
 
-/** Sibling steps. A long list skips ahead to the one on the trail. @param {number} first @param {number} end @param {number[]} trail */
+/**
+ * Sibling steps. A long list skips ahead to the one on the trail.
+ * @param {number} first @param {number} end @param {number[]} trail
+ */
 function stepList(first, end, trail) {
   const focus = trail.find((index) => index >= first && index < end);
   if (focus === undefined || focus - first < STEPS_PER_PAGE) return stepPage(first, end, trail);
   return html("div", {}, moreSteps(first, focus, trail), stepPage(focus, end, trail));
 }
 
-/** The trail to the first step that holds `words`, which are in lower case. @param {Fields} row A case. @param {string} words */
+/**
+ * A case's steps, and a button that opens them all if they fit on a page.
+ * @param {Fields} row @param {number[]} trail
+ */
+function caseSteps(row, trail) {
+  const count = row.end_step - row.first_step;
+  const steps = html("div", {}, stepList(row.first_step, row.end_step, trail));
+  const every = () => Array.from({ length: count }, (_, i) => row.first_step + i);
+  const click = () => steps.replaceChildren(stepList(row.first_step, row.end_step, every()));
+  return { steps, opener: count > 1 && count <= STEPS_PER_PAGE && html("button", { click }, "Open all steps") };
+}
+
+/**
+ * The trail to the first step that holds `words`, which are in lower case.
+ * @param {Fields} row A case.
+ * @param {string} words
+ */
 async function findStep(row, words) {
   /** @type {{index: number, last: number}[]} */
   let around = [];
