@@ -49,8 +49,7 @@ class CameraCore : public std::enable_shared_from_this<CameraCore> {
         changed_.wait(lock);
       } else if (const common::Seconds left = requests_.front().made + lag_ + options_.patience - read_clock();
                  left <= 0) {
-        give_up(lock, "no fresh frame came in " + common::format_duration(options_.patience) +
-                          "; it is frozen, or its network or this computer cannot keep up with its frame rate");
+        give_up(lock, explain_delay());
       } else if (current_reader_ == 0 && running_readers_ < most_camera_readers) {
         current_reader_ = ++readers_started_;
         ++running_readers_;
@@ -104,12 +103,21 @@ class CameraCore : public std::enable_shared_from_this<CameraCore> {
 
       Lock lock(mutex_);
       if (reader != current_reader_) return;
+      streaming_reader_ = reader;
       if (requests_.empty() || requests_.front().made >= exposed_after) continue;
       lock.unlock();
       const cv::Mat image = input.decode();
       lock.lock();
       if (!image.empty()) answer(lock, exposed_after, {image});
     }
+  }
+
+  std::string explain_delay() const {
+    const std::string patience = common::format_duration(options_.patience);
+    if (current_reader_ == 0 || streaming_reader_ != current_reader_) {
+      return "it did not start in " + patience + "; check that it is on, and that a pipeline's plugins are installed";
+    }
+    return "no fresh frame came in " + patience + "; it is frozen, or stalls for longer than its lag allows";
   }
 
   void give_up(Lock& lock, const std::string& problem) {
@@ -135,6 +143,7 @@ class CameraCore : public std::enable_shared_from_this<CameraCore> {
   std::condition_variable changed_;
   std::deque<Request> requests_;  // Oldest first.
   int current_reader_ = 0;        // Zero if there is none.
+  int streaming_reader_ = 0;      // The last that got a frame.
   int readers_started_ = 0;
   int running_readers_ = 0;
   bool closing_ = false;

@@ -36,7 +36,7 @@ void GrblDriver::tick(common::Seconds now) {
 void GrblDriver::run(const common::Path& path, common::Seconds expected, common::Seconds now) {
   now_ = now;
   if (connection_.phase != Phase::idle) return fail("the gantry was given a path while it was not ready");
-  const auto lines = path_to_gcode(path, zero_);
+  const auto lines = path_to_gcode(position_, path, zero_);
   if (!lines) return fail("the gantry was given a path with an impossible position, feed rate or dwell");
   connection_.longest_dwell = 0;
   for (const common::Move& move : path) {
@@ -44,7 +44,7 @@ void GrblDriver::run(const common::Path& path, common::Seconds expected, common:
     position_ = move.to;
   }
   enter(Phase::running, std::max(0.0, expected) + path_poll_interval);
-  for (const std::string& line : *lines) send(line);
+  for (const GcodeLine& line : *lines) send(line);
 }
 
 void GrblDriver::stop(common::Seconds now) {
@@ -165,7 +165,7 @@ void GrblDriver::enter(Phase phase, common::Seconds patience) {
   connection_.polls_without_progress = 0;
 }
 
-void GrblDriver::send(const std::string& line) {
+void GrblDriver::send(const GcodeLine& line) {
   connection_.stream.queue(line);
   output_ += connection_.stream.take_sendable();
 }

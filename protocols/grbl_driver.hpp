@@ -109,7 +109,7 @@ class GrblDriver {
   void watch_path(const GrblStatus& status);
   void on_path_overdue();
   void enter(Phase phase, common::Seconds patience);
-  void send(const std::string& line);
+  void send(const GcodeLine& line);
   void poll();
   void fail(const std::string& cause, bool permanent = false);
   std::optional<common::Vec3> position_in(const GrblStatus& status) const;

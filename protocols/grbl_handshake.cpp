@@ -34,7 +34,7 @@ void GrblDriver::connected(common::Seconds now) {
 void GrblDriver::on_banner(std::string_view line) {
   const Phase phase = connection_.phase;
   const bool expected = connection_.established ? phase == Phase::resetting : phase <= Phase::reading_settings;
-  if (!expected) {
+  if (!expected || now_ >= connection_.give_up_at) {
     return fail("the gantry controller restarted and lost its position; suspect its power supply or USB cable");
   }
   connection_.firmware = grbl_firmware_name(line);
@@ -84,7 +84,7 @@ void GrblDriver::on_handshake_deadline() {
       connection_.stream = {};
       if (connection_.established) return set_modes();
       enter(Phase::reading_settings, answer_time);
-      return send("$$");
+      return send({"$$"});
     case Phase::reading_settings:
       return fail("no GRBL controller answers on the gantry's port: " + connection_.reader.explain_silence());
     case Phase::homing:
@@ -126,7 +126,7 @@ void GrblDriver::home() {
     return fail("homing is off in the gantry controller; set $22=1 there, or `homing: false` in the rig file", true);
   }
   enter(Phase::homing, connection_.settings.longest_homing());
-  send("$H");
+  send({"$H"});
 }
 
 // `$X` would unlock the controller, but would not make its position true.
@@ -141,7 +141,7 @@ void GrblDriver::check_lock(const GrblStatus& status) {
 // Startup blocks run after every reset and homing cycle, and may have chosen inches or relative moves.
 void GrblDriver::set_modes() {
   enter(Phase::setting_modes, answer_time);
-  send("G21G90G94");
+  send({"G21G90G94"});
 }
 
 void GrblDriver::locate(const GrblStatus& status) {
@@ -175,7 +175,7 @@ void GrblDriver::ask_for_position(const GrblStatus& status) {
   if (connection_.enabled_position) return fail("the gantry controller reports no position; set $10=1 there", true);
   connection_.enabled_position = true;
   enter(Phase::enabling_position, answer_time);
-  send(fmt::format("$10={}", connection_.settings.status_mask() | 1));
+  send({fmt::format("$10={}", connection_.settings.status_mask() | 1)});
 }
 
 }  // namespace protocols
