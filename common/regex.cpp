@@ -47,4 +47,10 @@ std::optional<Regex::Match> Regex::search(std::string_view text, size_t from) co
   return match;
 }
 
+size_t Regex::capture_count() const {
+  uint32_t count = 0;
+  pcre2_pattern_info(code_.get(), PCRE2_INFO_CAPTURECOUNT, &count);
+  return count;
+}
+
 }  // namespace common

@@ -29,6 +29,7 @@ class Regex {
 
   /// The first match at or after the byte `from`. Throws RegexError if the search runs away.
   std::optional<Match> search(std::string_view text, size_t from = 0) const;
+  size_t capture_count() const;
 
  private:
   std::shared_ptr<pcre2_real_code_8> code_;

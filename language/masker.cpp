@@ -57,6 +57,10 @@ void Masker::add_typed(std::string_view secret) {
   for (auto& known : secrets_) known.typed = known.typed || known.text == common::trim(secret);
 }
 
+void Masker::add_all(const Masker& other) {
+  for (const auto& secret : other.secrets_) add(secret.text);
+}
+
 bool Masker::holds_secret(std::string_view text) const {
   return mask_secrets(text, text) != text;
 }

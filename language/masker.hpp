@@ -13,6 +13,7 @@ class Masker {
   void add(std::string_view secret);
   /// Also hides it as a screen may echo it, with separators between its characters: 1234 as `12,34`.
   void add_typed(std::string_view secret);
+  void add_all(const Masker& other);
 
   bool holds_secret(std::string_view text) const;
   /// Secrets become `****`. Card numbers keep their last four digits.

@@ -10,6 +10,7 @@
 #include <map>
 #include <sstream>
 #include <unordered_map>
+#include <utility>
 
 #include "common/text.hpp"
 

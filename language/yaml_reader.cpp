@@ -147,6 +147,14 @@ common::Area as_area(const Node& node) {
   return {as_range(*x), as_range(*y)};
 }
 
+common::Area as_region(const Node& node) {
+  const auto area = as_area(node);
+  if (std::min(area.x.low, area.y.low) < 0 || std::max(area.x.high, area.y.high) > 1) {
+    throw Mistake(node.where, "a region is given in fractions of the display, from 0 to 1");
+  }
+  return area;
+}
+
 common::Corners as_corners(const Node& node) {
   if (node.items.size() != 4) throw Mistake(node.where, "expected four corners: [[x, y], [x, y], [x, y], [x, y]]");
   common::Corners corners;

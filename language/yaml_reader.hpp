@@ -28,6 +28,8 @@ common::Vec3 as_vec3(const Node& node);
 common::Range as_range(const Node& node);
 /// `{x: [low, high], y: [low, high]}`
 common::Area as_area(const Node& node);
+/// An area within 0 to 1.
+common::Area as_region(const Node& node);
 common::Corners as_corners(const Node& node);
 const std::vector<Node>& as_list(const Node& node);
 const std::vector<Node::Entry>& as_entries(const Node& node);

@@ -1,0 +1,74 @@
+#include <fmt/core.h>
+
+#include "common/regex.hpp"
+#include "language/step_kind.hpp"
+#include "language/yaml_reader.hpp"
+
+namespace language {
+namespace {
+
+Look build_look(const Call& call, Look::Goal goal) {
+  Look look{.goal = goal};
+  int patterns = 0;
+  for (const auto& [name, match] : {std::pair{"text", Look::Match::text}, std::pair{"line", Look::Match::line},
+                                    std::pair{"regex", Look::Match::regex}}) {
+    if (const auto* pattern = call.find(name)) {
+      look.match = match;
+      look.pattern = pattern->text;
+      ++patterns;
+    }
+  }
+  if (patterns != 1) {
+    throw Mistake(call.step.where, fmt::format("'{}' needs exactly one of text, line and regex", call.step.name),
+                  "use one step for each thing on the screen");
+  }
+  if (const auto* texts = call.find("fail_on")) look.fail_on = as_texts(*texts);
+  if (const auto* timeout = call.find("timeout")) look.timeout = as_duration(*timeout);
+  if (const auto* region = call.find("region")) look.region = as_region(*region);
+  if (const auto* stays = call.find("stays")) look.stays = as_flag(*stays);
+  const auto& terminal = *call.terminal;
+  const bool has_carriage_camera = call.rig->twin_bench || !call.rig->camera.source.empty();
+  if (!terminal.camera && !(terminal.model->look_from && has_carriage_camera)) {
+    throw Mistake(
+        call.step.where, fmt::format("no camera sees the terminal '{}'", terminal.name),
+        "the rig needs a 'camera' and the model a 'display' with 'look_from', or the terminal its own 'camera'");
+  }
+  return look;
+}
+
+Action build_read(const Call& call) {
+  auto look = build_look(call, Look::Goal::present);
+  look.into = as_texts(call["into"]);
+  const auto captures = common::Regex(look.pattern).capture_count();
+  if (!call.unknown && look.into.size() > std::max<size_t>(captures, 1)) {
+    throw Mistake(call["into"].where,
+                  fmt::format("{} variables, but the regex has {} groups", look.into.size(), captures));
+  }
+  return look;
+}
+
+std::vector<Parameter> with_wait_options(std::vector<Parameter> parameters) {
+  parameters.insert(parameters.end(), {{"fail_on", ParameterType::texts},
+                                       {"timeout", ParameterType::duration},
+                                       {"region", ParameterType::region},
+                                       {"stays", ParameterType::flag}});
+  return parameters;
+}
+
+}  // namespace
+
+std::vector<StepKind> screen_steps() {
+  const auto see = with_wait_options({{"text"}, {"line"}, {"regex", ParameterType::regex}});
+  const auto read = with_wait_options({{"regex", ParameterType::regex, true}, {"into", ParameterType::texts, true}});
+  return {
+      {"see", "Wait until the screen shows a text, a whole line or a regex.",
+       "see: {line: Approved, fail_on: [failed], timeout: 10s}", see, true,
+       [](const Call& call) { return build_look(call, Look::Goal::present); }},
+      {"not_see", "Wait until it is absent from a readable screen.", "not_see: Please wait", see, true,
+       [](const Call& call) { return build_look(call, Look::Goal::absent); }},
+      {"read", "Wait for a regex, and keep its groups in variables.", "read: {regex: '(\\d+,\\d\\d)', into: amount}",
+       read, true, build_read},
+  };
+}
+
+}  // namespace language

@@ -1,0 +1,176 @@
+#include "language/suite.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "common/text.hpp"
+#include "language/library.hpp"
+#include "language/yaml_reader.hpp"
+
+namespace language {
+namespace {
+
+constexpr size_t deepest_include = 50;
+
+TerminalChoice as_terminal_choice(const Node& node, Diagnostics& diagnostics) {
+  TerminalChoice choice{.where = node.where, .written = true};
+  if (node.is_map()) {
+    const Fields fields(node, "'terminals'", {"model", "any", "each"}, diagnostics);
+    fields.optional("model", [&](const Node& name) { choice.model = Node::scalar(as_text(name), name.where); });
+    fields.optional("each", choice.each, as_flag);
+    fields.optional("any", [&](const Node& names) {
+      for (const auto* name : one_or_many(names)) choice.names.push_back(Node::scalar(as_text(*name), name->where));
+    });
+    return choice;
+  }
+  const auto word = common::fold(node.text);
+  choice.each = word != "any";
+  if (word == "any" || word == "each") return choice;
+  for (const auto* name : one_or_many(node)) choice.names.push_back(Node::scalar(as_text(*name), name->where));
+  if (choice.names.empty()) throw Mistake(node.where, "the list of terminals is empty");
+  return choice;
+}
+
+void add_tags(const Node& node, std::vector<std::string>& tags) {
+  for (const auto& text : as_texts(node)) {
+    // `tags: smoke, pin` is one text to YAML, but two tags to whoever wrote it.
+    for (size_t at = 0; at < text.size();) {
+      const auto end = std::min(text.find(',', at), text.size());
+      const std::string tag(common::trim(std::string_view(text).substr(at, end - at)));
+      if (!tag.empty() && std::find(tags.begin(), tags.end(), tag) == tags.end()) tags.push_back(tag);
+      at = end + 1;
+    }
+  }
+}
+
+class SuiteLoader {
+ public:
+  explicit SuiteLoader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+
+  std::vector<std::shared_ptr<const Suite>> take() { return std::move(suites_); }
+
+  void load_path(const std::filesystem::path& path, const Location& named_at, const Suite* parent,
+                 const std::vector<std::string>& tags) {
+    if (!std::filesystem::is_directory(path)) return load_file(path, named_at, parent, tags, true);
+    std::set<std::filesystem::path> files;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
+      const auto extension = common::fold(entry.path().extension().string());
+      if ((extension == ".yaml" || extension == ".yml") && !entry.path().filename().string().starts_with('.')) {
+        files.insert(entry.path().lexically_normal());
+      }
+    }
+    for (const auto& file : files) diagnostics_.attempt([&] { load_file(file, named_at, parent, tags, false); });
+  }
+
+ private:
+  void load_file(const std::filesystem::path& file, const Location& named_at, const Suite* parent,
+                 std::vector<std::string> tags, bool named) {
+    const auto path = std::filesystem::weakly_canonical(file);
+    if (named && std::find(including_.begin(), including_.end(), path) != including_.end()) {
+      throw Mistake(named_at, fmt::format("'{}' includes this file in turn", file.string()));
+    }
+    if (including_.size() == deepest_include)
+      throw Mistake(named_at, fmt::format("includes are nested more than {} deep", deepest_include));
+    if (!seen_.insert(path).second) return;
+    const auto root = load_yaml(file, diagnostics_, named_at);
+    const auto has = [&](std::string_view key) { return root.find(key) != nullptr; };
+    const bool other_kind_of_file = has("keywords") || has("variables") || has("texts") || has("gantry") || has("keys");
+    if (!has("cases") && !has("include") && !has("suite") && !named && (other_kind_of_file || !root.is_map())) return;
+
+    const Fields fields(root, "a suite",
+                        {"version", "suite", "description", "rig", "import", "include", "tags", "variables", "texts",
+                         "keywords", "setup", "teardown", "suite_setup", "suite_teardown", "cases"},
+                        diagnostics_);
+    const auto suite = read_suite(root, fields, parent, tags);
+    if (!suite->cases.empty()) suites_.push_back(suite);
+    including_.push_back(path);
+    fields.optional("include", [&](const Node& names) {
+      for (const auto* name : one_or_many(names)) {
+        diagnostics_.attempt([&] { load_path(as_path(*name), name->where, suite.get(), tags); });
+      }
+    });
+    including_.pop_back();
+  }
+
+  std::shared_ptr<Suite> read_suite(const Node& root, const Fields& fields, const Suite* parent,
+                                    std::vector<std::string>& tags) {
+    auto suite = std::make_shared<Suite>();
+    suite->where = root.where;
+    suite->name = root.where.file->path.stem();
+    if (parent != nullptr) suite->rig = parent->rig;
+    fields.check_version();
+    fields.optional("suite", suite->name, as_text);
+    fields.optional("rig", [&](const Node& name) { suite->rig = Node::scalar(as_text(name), name.where); });
+    fields.optional("tags", [&](const Node& node) { add_tags(node, tags); });
+    read_library(root, *suite, diagnostics_);
+    const auto as_steps = [&](const Node& list) { return parse_steps(list, suite->keywords, diagnostics_); };
+    fields.optional("setup", suite->setup, as_steps);
+    fields.optional("teardown", suite->teardown, as_steps);
+    fields.optional("suite_setup", suite->suite_setup, as_steps);
+    fields.optional("suite_teardown", suite->suite_teardown, as_steps);
+    const auto read_cases = [&](const Node& list) {
+      std::unordered_map<std::string, int> lines;
+      for (const auto& node : as_list(list)) {
+        const auto& added = suite->cases.emplace_back(read_case(node, *suite, tags));
+        const auto [first, is_new] = lines.emplace(added.name, added.where.line);
+        if (is_new || added.name.empty()) continue;
+        diagnostics_.add(added.where, fmt::format("the case on line {} has the same name", first->second),
+                         "reports and --rerun-failed tell cases apart by name");
+      }
+    };
+    root.find("include") != nullptr ? fields.optional("cases", read_cases) : fields.required("cases", read_cases);
+    return suite;
+  }
+
+  Case read_case(const Node& node, const Suite& suite, const std::vector<std::string>& tags) {
+    Case added{.where = node.where, .tags = tags};
+    const Fields fields(node, "a case",
+                        {"name", "description", "tags", "terminals", "model", "variables", "examples", "critical",
+                         "stop_on_failure", "repeatable", "retries", "steps"},
+                        diagnostics_);
+    fields.required("name", added.name, as_text);
+    fields.optional("description", added.description, as_text);
+    fields.optional("tags", [&](const Node& list) { add_tags(list, added.tags); });
+    fields.optional("terminals",
+                    [&](const Node& choice) { added.terminals = as_terminal_choice(choice, diagnostics_); });
+    fields.optional("model",
+                    [&](const Node& file) { added.model = load_model(as_path(file), diagnostics_, file.where); });
+    fields.optional("critical", added.critical, as_flag);
+    fields.optional("stop_on_failure", added.stop_on_failure, as_flag);
+    fields.optional("repeatable", added.repeatable, as_flag);
+    fields.optional("retries", [&](const Node& count) { added.retries = as_integer(count, 0, 100); });
+    auto variables = std::make_shared<Definitions>();
+    fields.optional("variables", [&](const Node& map) {
+      for (const auto& entry : as_entries(map)) variables->emplace(entry.key, entry.value);
+    });
+    added.variables = variables;
+    fields.optional("examples", [&](const Node& rows) {
+      if (as_list(rows).empty()) throw Mistake(rows.where, "there are no examples, so the case would never run");
+      for (const auto& row : rows.items) as_entries(row);
+      added.examples = rows.items;
+    });
+    fields.required("steps", [&](const Node& list) {
+      if (list.is_list() && list.items.empty()) throw Mistake(list.where, "a case without steps would pass untested");
+      added.steps = parse_steps(list, suite.keywords, diagnostics_);
+    });
+    return added;
+  }
+
+  Diagnostics& diagnostics_;
+  std::vector<std::shared_ptr<const Suite>> suites_;
+  std::vector<std::filesystem::path> including_;
+  std::set<std::filesystem::path> seen_;
+};
+
+}  // namespace
+
+std::vector<std::shared_ptr<const Suite>> load_suites(const std::vector<std::filesystem::path>& paths,
+                                                      Diagnostics& diagnostics) {
+  SuiteLoader loader(diagnostics);
+  for (const auto& path : paths) diagnostics.attempt([&] { loader.load_path(path, {}, nullptr, {}); });
+  return loader.take();
+}
+
+}  // namespace language
