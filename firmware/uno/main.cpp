@@ -17,7 +17,7 @@ constexpr uint8_t relay_pins = _BV(PD5) | _BV(PD6) | _BV(PD7);
 constexpr uint8_t slots_per_frame = 4;
 constexpr uint8_t slot_ms = 5;
 constexpr uint8_t ticks_per_us = F_CPU / 8 / 1000000;
-constexpr uint16_t idle_pulse_ticks = 1000;
+constexpr uint16_t slot_ticks = slot_ms * 1000U * ticks_per_us;
 
 constexpr uint32_t baud = 115200;
 constexpr char damage_mark = '\0';  // Makes the logic refuse the line.
@@ -38,9 +38,8 @@ void start_hardware() {
   UCSR0B = _BV(RXEN0) | _BV(TXEN0) | _BV(RXCIE0);
 
   TCCR1B = _BV(WGM12) | _BV(CS11);
-  OCR1A = slot_ms * 1000U * ticks_per_us - 1;
-  OCR1B = idle_pulse_ticks;
-  TIMSK1 = _BV(OCIE1A) | _BV(OCIE1B);
+  OCR1A = slot_ticks - 1;
+  TIMSK1 = _BV(OCIE1A);
 
   sleep_enable();
   sei();
@@ -86,19 +85,21 @@ void sleep_unless_input() {
 
 }  // namespace
 
+// Fires at both edges of a pulse. The timer restarts by itself, so a late interrupt does not shift later ones.
 ISR(TIMER1_COMPA_vect) {
   static uint8_t slot = 0;
-  slot = (slot + 1) % slots_per_frame;
-  const uint16_t ticks = pulse_ticks[slot];
-  if (ticks != 0) {
-    PORTB = first_servo_pin << slot;
-    OCR1B = TCNT1 + ticks;
+  static uint16_t high_ticks = 0;
+  if (high_ticks != 0) {
+    PORTB = 0;
+    OCR1A = slot_ticks - high_ticks - 1;
+    high_ticks = 0;
+    return;
   }
+  PORTB = pulse_ticks[slot] != 0 ? first_servo_pin << slot : 0;
+  high_ticks = pulse_ticks[slot];
+  OCR1A = (high_ticks != 0 ? high_ticks : slot_ticks) - 1;
+  slot = (slot + 1) % slots_per_frame;
   clock_ms += slot_ms;
-}
-
-ISR(TIMER1_COMPB_vect) {
-  PORTB = 0;
 }
 
 ISR(USART_RX_vect) {
