@@ -59,6 +59,7 @@ Json response_series(const std::string& terminal, const ResponseSample& sample) 
 
 struct Watching {
   std::string step;
+  bool varies = false;  // The line is in a keyword, and waits for other texts too.
   int64_t count = 0;
   Seconds seconds = 0;
 };
@@ -107,14 +108,19 @@ Json stays_section(const ReportSource& source) {
   for_each_passed_step(source.journal, [&](const StoredCase&, const StoredStep& step) {
     if (!(step.watched > 0)) return;
     auto& line = lines[step.source];
-    if (line.count++ == 0) line.step = step.name + ": " + step.arguments;
+    const auto title = step.name + ": " + step.arguments;
+    if (line.count++ == 0) line.step = title;
+    line.varies = line.varies || line.step != title;
     line.seconds += step.watched;
   });
   auto listed = Json::array();
   for (const auto* entry : highest(lines, most_listed, [](const Watching& line) { return line.seconds; })) {
     const auto& [place, line] = *entry;
-    listed.push_back(
-        {{"source", shown(place)}, {"step", shown(line.step)}, {"count", line.count}, {"seconds", line.seconds}});
+    listed.push_back({{"source", shown(place)},
+                      {"step", shown(line.step)},
+                      {"varies", line.varies},
+                      {"count", line.count},
+                      {"seconds", line.seconds}});
   }
   return listed;
 }

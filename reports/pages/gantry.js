@@ -86,8 +86,9 @@ function timelineSection() {
   /** @param {string} label @param {number} shift @param {number} zoom */
   const control = (label, shift, zoom) =>
     html("button", { click: () => show(view.from + view.length * (0.5 + shift), view.length * zoom) }, label);
+  const note = "Each terminal's cases, and under them the gantry's work there, by time since the run began.";
   show(0, data.run.seconds > widest ? 600 : widest);
-  return section("Who held the gantry", null, drawing, html("div", { class: "controls" },
+  return section("Who held the gantry", note, drawing, html("div", { class: "controls" },
     legend(Object.entries(activities)),
     control("Earlier", -0.8, 1), control("Later", 0.8, 1), control("Zoom in", 0, 1 / 3), control("Zoom out", 0, 3)));
 }
@@ -117,7 +118,8 @@ function staysSection() {
   return section("Steps that would gain from stays", note,
     table(["Step", "#Times", "#Watched", "#Of the run"], data.stays.length, (i) => {
       const line = data.stays[i];
-      return [[html("code", {}, line.step), html("small", {}, line.source)], formatCount(line.count),
+      return [[html("code", {}, line.step), line.varies && " and others",
+        html("small", {}, line.source)], formatCount(line.count),
         formatDuration(line.seconds), formatShare(line.seconds, data.run.seconds)];
     }, 4));
 }

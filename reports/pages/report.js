@@ -98,8 +98,9 @@ function coverageSection() {
   return rows.length > 0 && section("Cases by terminal model and software", null,
     table(["Case", ...headings], rows.length, (index) => {
       const { name, suite, cells } = rows[index];
-      // A case that takes no terminal has not missed any model, nor has any other case missed that column.
-      const applies = (/** @type {number} */ i) => columns.length === 1 || cells[i] || (i !== bare && !cells[bare]);
+      // A case that ran without a terminal has missed no model. One skipped before it was given any has missed all.
+      const needsNone = cells[bare] && cells[bare].tally.passed + cells[bare].tally.failed > 0;
+      const applies = (/** @type {number} */ i) => columns.length === 1 || cells[i] || (i !== bare && !needsNone);
       return [[name, data.suites.length !== 1 && html("span", { class: "quiet" }, " · ", suite)],
         ...columns.map((_, i) => applies(i) && coverageCell(cells[i]))];
     }, 40), leftOut(data.coverage.left_out, "cases are not shown; those that never ran or did not pass come first"));

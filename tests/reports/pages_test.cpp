@@ -100,7 +100,8 @@ TEST_CASE("the report shows what did not run, where stays would gain, and how lo
   CHECK(rows[0]["cells"][1].is_null());
   CHECK(rows[1] == nlohmann::json{{"suite", "Payments"}, {"name", "Refund"}, {"cells", {nullptr, nullptr}}});
   CHECK(data["stays"][0] ==
-        nlohmann::json{{"source", "k.yaml:9"}, {"step", "see: Approved"}, {"count", 2}, {"seconds", 3}});
+        nlohmann::json{
+            {"source", "k.yaml:9"}, {"step", "see: Approved"}, {"varies", false}, {"count", 2}, {"seconds", 3}});
   CHECK(data["events"]["devices"][0]["down_seconds"] == 40);
   CHECK(data["events"]["devices"][0]["recovered"] == false);
   CHECK(data["trend"].empty());
