@@ -36,14 +36,14 @@ auto whole_from(int least, int most) {
 std::map<int, double> read_grbl_settings(const Node& node, GrblVersion version, Diagnostics& diagnostics) {
   std::map<int, double> values;
   GrblSettings trial(GrblDialect{version});
-  trial.set(22, 1);
+  if (const Node* homing = node.find("22")) trial.set(22, language::as_number(*homing));
   for (const Node::Entry& entry : language::as_entries(node)) {
     diagnostics.attempt([&] {
       const int number = language::as_integer(Node::scalar(entry.key, entry.where), 0, 255);
       values[number] = language::as_number(entry.value);
       if (GrblSettings(trial).set(number, values[number]) == GrblError::none) return;
       throw Mistake(entry.where, fmt::format("GRBL refuses ${}={}", number, entry.value.text),
-                    "give a setting that `$$` lists, with a value above zero");
+                    "give a setting that `$$` lists, and a value that GRBL allows; soft limits need `22: 1`");
     });
   }
   return values;

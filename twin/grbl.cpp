@@ -29,10 +29,8 @@ Grbl::Grbl(const GrblSetup& setup, Steppers::Observer observer)
       steppers_(setup.mechanics, std::move(observer)),
       bootloader_(setup.bootloader),
       blank_eeprom_(setup.blank_eeprom) {
-  // Backwards, because soft limits ($20) need homing ($22).
-  for (auto entry = setup.settings.rbegin(); entry != setup.settings.rend(); ++entry) {
-    settings_.set(entry->first, entry->second);
-  }
+  if (setup.settings.contains(22)) settings_.set(22, setup.settings.at(22));  // Soft limits ($20) need homing.
+  for (const auto& [number, value] : setup.settings) settings_.set(number, value);
   steppers_.tune(settings_.tuning());
   Grbl::hardware_reset();
 }

@@ -63,7 +63,7 @@ class Grbl : public Board {
   struct Session {
     std::deque<char> received;
     std::string line;
-    char comment_end = 0;  // Inside a comment, the character that ends it.
+    unsigned char comment_end = 0;  // Inside a comment, the character that ends it.
     bool line_too_long = false;
     std::optional<GrblError> reply;  // Owed for the line being carried out.
     Requests requests;
