@@ -84,9 +84,8 @@ Quad transformed(const Quad& quad, const cv::Matx33d& homography) {
   return result;
 }
 
-Box box_around(const Quad& quad, cv::Size picture) {
-  const auto box = cv::boundingRect(quad) & cv::Rect({}, picture);
-  return {box.x, box.y, box.width, box.height};
+cv::Rect box_around(const Quad& quad, cv::Size picture) {
+  return cv::boundingRect(quad) & cv::Rect({}, picture);
 }
 
 cv::Size2f size_of(const Quad& quad) {
@@ -96,6 +95,17 @@ cv::Size2f size_of(const Quad& quad) {
 
 cv::Matx33d homography_to(const Quad& quad, cv::Size2f size) {
   return cv::getPerspectiveTransform(quad_of({{}, size}).data(), quad.data());
+}
+
+cv::Mat resized(const cv::Mat& picture, cv::Size size) {
+  // OpenCV averages fast only by whole factors.
+  cv::Mat result = picture;
+  while (result.cols >= 2 * size.width && result.rows >= 2 * size.height) {
+    if (result.cols % 2 != 0 || result.rows % 2 != 0) cv::resize(result, result, result.size() / 2 * 2);
+    cv::resize(result, result, result.size() / 2, 0, 0, cv::INTER_AREA);
+  }
+  cv::resize(result, result, size, 0, 0, result.rows > 1.3 * size.height ? cv::INTER_AREA : cv::INTER_LINEAR);
+  return result;
 }
 
 cv::Mat cut_out(const cv::Mat& picture, const Quad& quad, cv::Size size) {

@@ -4,7 +4,6 @@
 #include <opencv2/core/mat.hpp>
 
 #include "common/geometry.hpp"
-#include "vision/reading.hpp"
 
 namespace vision {
 
@@ -15,13 +14,16 @@ Quad quad_of(const cv::Rect2f& rectangle);
 Quad transformed(const Quad& quad, const cv::Matx33d& homography);
 
 /// The upright box around the part of `quad` that lies in a picture of this size.
-Box box_around(const Quad& quad, cv::Size picture);
+cv::Rect box_around(const Quad& quad, cv::Size picture);
 
 /// The mean lengths of opposite sides.
 cv::Size2f size_of(const Quad& quad);
 
 /// Maps the pixels of an upright picture of this size to `quad`.
 cv::Matx33d homography_to(const Quad& quad, cv::Size2f size);
+
+/// Averages when it shrinks, so that a display's dots make no moire.
+cv::Mat resized(const cv::Mat& picture, cv::Size size);
 
 /// What `quad` encloses, upright and at this size.
 cv::Mat cut_out(const cv::Mat& picture, const Quad& quad, cv::Size size);

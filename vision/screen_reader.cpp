@@ -2,24 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <mutex>
 #include <opencv2/imgproc.hpp>
 
 #include "vision/rectify.hpp"
-#include "vision/tesseract_reader.hpp"
+#include "vision/screen_memory.hpp"
+#include "vision/symbols.hpp"
+#include "vision/text_reader.hpp"
 
 namespace vision {
 namespace {
 
+constexpr int least_side_px = 8;
+
 /// Why the picture as a whole shows nothing, or an empty string.
 std::string camera_problem(const cv::Mat& frame) {
-  constexpr int least_side_px = 8;
   constexpr double least_contrast = 8;
   if (frame.cols < least_side_px || frame.rows < least_side_px) return "the camera gave no picture";
   cv::Mat coarse;
-  cv::resize(frame, coarse, {160, 120}, 0, 0, cv::INTER_AREA);
-  cv::cvtColor(coarse, coarse, cv::COLOR_BGR2GRAY);
-  cv::blur(coarse, coarse, {3, 3});
+  cv::cvtColor(frame, coarse, cv::COLOR_BGR2GRAY);
+  cv::blur(resized(coarse, {160, 120}), coarse, {3, 3});
   double darkest = 0;
   double brightest = 0;
   cv::minMaxLoc(coarse, &darkest, &brightest);
@@ -29,78 +31,87 @@ std::string camera_problem(const cv::Mat& frame) {
   return "the picture is blank; check the camera";
 }
 
-/// How far each pixel's colour is from its surroundings.
-cv::Mat ink_of(const cv::Mat& display) {
-  cv::Mat ground;
-  cv::resize(display, ground, {}, 0.125, 0.125, cv::INTER_AREA);
-  cv::medianBlur(ground, ground, 15);
-  cv::resize(ground, ground, display.size());
-  cv::Mat ink;
-  cv::GaussianBlur(display, ink, {}, 1.2);
-  cv::absdiff(ink, ground, ink);
-  cv::cvtColor(ink, ink, cv::COLOR_BGR2GRAY);
-  return ink;
+/// Why the lines allow no conclusion, or an empty string.
+std::string screen_problem(const std::vector<TextLine>& lines) {
+  int characters = 0;
+  int doubted = 0;
+  for (const auto& line : lines) {
+    for (const auto& symbol : symbols_of(line)) {
+      if (!is_letter(symbol.point) && !is_digit(symbol.point)) continue;
+      ++characters;
+      doubted += symbol.doubted ? 1 : 0;
+    }
+  }
+  if (lines.empty()) return "the display is dark or shows no text";
+  return 2 * doubted > characters ? "the display's text is unreadable; check focus, glare and the display's corners"
+                                  : "";
 }
 
-std::vector<cv::Rect> rows_of(const cv::Mat& ink) {
-  cv::Mat mask;
-  if (cv::threshold(ink, mask, 0, 255, cv::THRESH_OTSU) < 10) return {};
-  cv::Mat joined;
-  cv::morphologyEx(mask, joined, cv::MORPH_CLOSE, cv::Mat::ones(3, ink.cols / 6, CV_8U), {-1, -1}, 1,
-                   cv::BORDER_REPLICATE);
-  std::vector<std::vector<cv::Point>> outlines;
-  cv::findContours(joined, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
-  std::vector<cv::Rect> rows;
-  for (const auto& outline : outlines) {
-    const auto row = cv::boundingRect(outline);
-    if (row.height >= 9 && row.width >= 6 && row.height < ink.rows * 0.9) rows.push_back(row);
+/// `to_given` maps the picture that was read to the one of `given` size.
+Reading reading_of(const std::vector<PlacedLine>& placed, const cv::Matx33d& to_given, cv::Size given) {
+  Reading reading;
+  for (const auto& [line, outlines, cap_px] : placed) {
+    cv::Rect box;
+    for (const auto& outline : outlines) box |= box_around(transformed(outline, to_given), given);
+    reading.lines.push_back(line);
+    reading.lines.back().box = {box.x, box.y, box.width, box.height};
   }
-  std::ranges::sort(rows, {}, &cv::Rect::y);
-  return rows;
+  reading.problem = screen_problem(reading.lines);
+  return reading;
 }
+
+bool beyond_doubt(const Reading& reading) {
+  return reading.problem.empty() && std::ranges::all_of(reading.lines, [](const TextLine& line) {
+           return std::ranges::none_of(symbols_of(line), [](const Symbol& s) { return s.doubted || s.gap_doubted; });
+         });
+}
+
+// Sizes that the line finder starts with. A display that is cut out needs less than a photograph around one.
+constexpr double photo_finder_pixels = 80'000;
+constexpr double display_finder_pixels = 45'000;
 
 }  // namespace
 
 struct ScreenReader::Engines {
-  std::map<std::string, TesseractReader> tesseracts;
-
-  Reading read(const cv::Mat& picture, const Quad& area, const std::string& language) {
-    const auto size = size_of(area);
-    if (!(size.width >= 8 && size.height >= 8)) return {.problem = "the area to read is too small"};
-    const cv::Size working = size * std::sqrt(100'000 / size.area());
-    const auto ink = ink_of(cut_out(picture, area, working));
-    Reading reading;
-    for (const auto& row : rows_of(ink)) {
-      cv::Mat line;
-      const cv::Rect grown = (row - cv::Point(3, 3) + cv::Size(6, 6)) & cv::Rect({}, working);
-      const double scale = 30. / row.height;
-      cv::resize(ink(grown), line, {}, scale, scale, scale < 1 ? cv::INTER_AREA : cv::INTER_CUBIC);
-      cv::normalize(line, line, -40, 300, cv::NORM_MINMAX);
-      cv::copyMakeBorder(255 - line, line, 8, 8, 12, 12, cv::BORDER_CONSTANT, 255);
-      auto text = tesseracts.try_emplace(language, language).first->second.read(line);
-      text.box = box_around(transformed(quad_of(row), homography_to(area, working)), picture.size());
-      if (!text.text.empty()) reading.lines.push_back(std::move(text));
-    }
-    if (reading.lines.empty()) reading.problem = "the display is dark or shows no text";
-    return reading;
-  }
+  TextReader text;
+  ScreenMemory memory;
 };
 
-ScreenReader::ScreenReader() : engines_(std::make_unique<Engines>()) {
-  cv::setNumThreads(0);  // Readers run side by side, each on a thread of its own.
+ScreenReader::ScreenReader() {
+  static std::once_flag once;
+  std::call_once(once, cv::setNumThreads, 0);  // Readers run side by side, each on a thread of its own.
+  engines_ = std::make_unique<Engines>();
 }
 
 ScreenReader::~ScreenReader() = default;
 
 Reading ScreenReader::read_photo(const cv::Mat& photo, const std::string& language) {
-  return read_display(photo, {.language = language});
+  if (auto problem = camera_problem(photo); !problem.empty()) return {.problem = problem, .camera_at_fault = true};
+  return reading_of(engines_->text.read(photo, {language, photo_finder_pixels}), cv::Matx33d::eye(), photo.size());
 }
 
 Reading ScreenReader::read_display(const cv::Mat& frame, const DisplaySetup& setup) {
+  constexpr double most_pixels = 400'000;
+  constexpr common::Area whole{{0, 1}, {0, 1}};
+  if (auto reading = engines_->memory.recall(frame, setup)) return *reading;
   if (auto problem = camera_problem(frame); !problem.empty()) return {.problem = problem, .camera_at_fault = true};
   const auto display = setup.corners ? locate_display(frame, *setup.corners) : quad_of(cv::Rect({}, frame.size()));
-  const auto area = part_of(display, setup.region.value_or(common::Area{{0.01, 0.99}, {0.015, 0.985}}));
-  return engines_->read(frame, area, setup.language);
+  const auto area = part_of(display, setup.region.value_or(setup.corners ? whole.grown(0.015) : whole));
+  const auto size = size_of(area);
+  const double shrink = std::min(1., std::sqrt(most_pixels / size.area()));
+  if (!(std::min(size.width, size.height) * shrink >= least_side_px)) {
+    return {.problem = "the area to read is too small; check the display's corners and the region"};
+  }
+  const cv::Size upright = size * static_cast<float>(shrink);
+  const double finder_pixels =
+      std::min<double>(setup.corners ? display_finder_pixels : photo_finder_pixels, 2 * size.area());
+  const auto lines = engines_->text.read(cut_out(frame, area, upright), {setup.language, finder_pixels, true});
+  auto reading = reading_of(lines, homography_to(area, upright), frame.size());
+  if (beyond_doubt(reading)) {
+    const float cap_px = std::ranges::min(lines, {}, &PlacedLine::cap_px).cap_px / shrink;
+    engines_->memory.remember(frame, setup, reading, box_around(area, frame.size()), cap_px);
+  }
+  return reading;
 }
 
 }  // namespace vision

@@ -3,7 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <iterator>
+#include <functional>
 
 #include "common/text.hpp"
 
@@ -27,13 +27,11 @@ void append_symbols(Symbols& symbols, const std::u32string& points, const std::v
 }
 
 /// Doubts the digits on which the readers differ.
-void doubt_disputed_digits(const std::u32string& text, const std::u32string& second, std::vector<bool>& doubts) {
+void doubt_disputed_digits(const std::u32string& text, const std::u32string& theirs, std::vector<bool>& doubts) {
   std::vector<size_t> ours;
   for (size_t i = 0; i < text.size(); ++i) {
     if (is_digit(text[i])) ours.push_back(i);
   }
-  std::u32string theirs;
-  std::ranges::copy_if(second, std::back_inserter(theirs), is_digit);
   if (ours.size() != theirs.size()) {
     // Nothing tells where a digit was lost or gained.
     for (size_t i = 0; i < text.size(); ++i) doubts[i] = doubts[i] || ours.empty() || is_digit(text[i]);
@@ -55,13 +53,19 @@ bool is_letter(char32_t point) {
   return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ME;
 }
 
+std::u32string digits_in(std::string_view text) {
+  auto digits = common::decode_utf8(text);
+  std::erase_if(digits, std::not_fn(is_digit));
+  return digits;
+}
+
 std::vector<bool> doubts_of(const TextLine& line) {
   const auto points = common::decode_utf8(line.text);
   std::vector<bool> doubts(points.size());
   for (size_t i = 0; i < points.size(); ++i) {
     doubts[i] = (i < line.certainty.size() ? line.certainty[i] : line.confidence) < least_certainty;
   }
-  if (line.second_reading) doubt_disputed_digits(points, common::decode_utf8(*line.second_reading), doubts);
+  if (line.second_reading) doubt_disputed_digits(points, digits_in(*line.second_reading), doubts);
   return doubts;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,6 +22,7 @@ using Symbols = std::vector<Symbol>;
 
 bool is_digit(char32_t point);
 bool is_letter(char32_t point);
+std::u32string digits_in(std::string_view text);
 
 /// Of text that is not in doubt.
 Symbols symbols_of(std::string_view text);
