@@ -22,8 +22,10 @@ if(ORCHESTRATOR_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# Designated initializers leave fields at their defaults on purpose. GCC 12 wrongly reports -Wrestrict in std::string.
-add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# Designated initializers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+# GCC 12 wrongly reports -Wrestrict inside std::string, and takes the sources of a unity build for headers.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-subobject-linkage>")
 
 include(cmake/dependencies.cmake)
 include(cmake/folders.cmake)

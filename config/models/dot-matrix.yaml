@@ -48,13 +48,17 @@ display:
 timing:
   response: 300ms      # from an input until the screen shows it
   prompt_timeout: 30s  # a prompt gives up after this long without input
+  typical: {Enter PIN: 2s, Approved: 5s, Not approved: 5s, Timed out: 30s}  # from the last input; for estimates
 
 screens:
-  idle: Terminal ready
+  idle: {eng: Terminal ready, fin: Pääte valmis, swe: Terminalen är klar}
 
 pin:
   confirm: green
-  accepted: [Authorizing, Approved]  # any of these proves that the card took the PIN
+  accepted:  # any of these proves that the card took the PIN
+    eng: [Authorizing, Approved]
+    fin: [Varmennetaan, Hyväksytty]
+    swe: [Kontrollerar, Godkänt]
 
 recovery:  # tried in turn, with the card out, until the idle screen shows
   - - press: red

@@ -38,13 +38,17 @@ display:
 timing:
   response: 300ms
   prompt_timeout: 30s
+  typical: {Enter PIN: 2s, Approved: 5s, Not approved: 5s, Timed out: 30s}  # from the last input; for estimates
 
 screens:
-  idle: Terminal ready
+  idle: {eng: Terminal ready, fin: Pääte valmis, swe: Terminalen är klar}
 
 pin:
   confirm: green
-  accepted: [Authorizing, Approved]
+  accepted:
+    eng: [Authorizing, Approved]
+    fin: [Varmennetaan, Hyväksytty]
+    swe: [Kontrollerar, Godkänt]
 
 recovery:
   - - press: red

@@ -1,0 +1,46 @@
+#include <deque>
+
+#include "actors/spawn.hpp"
+#include "vision/screen_reader.hpp"
+
+namespace actors {
+namespace {
+
+constexpr Seconds virtual_reading_time = 0.1;  // What a reading costs on the reference rig.
+
+class OcrWorker : public OcrActor::base {
+ public:
+  OcrWorker(caf::actor_config& config, const Context* context) : OcrActor::base(config), context_(*context) {}
+
+  behavior_type make_behavior() override {
+    return {
+        [this](const ReadFrame& request) {
+          auto promise = make_response_promise<vision::Reading>();
+          auto reading = reader_.read_display(request.frame.image, request.setup);
+          if (!context_.setup.world) return promise.deliver(std::move(reading));
+          unsent_.emplace_back(promise, std::move(reading));
+          delayed_send(this, timespan(virtual_reading_time), Tick{});
+          return promise;
+        },
+        [this](Tick) {
+          unsent_.front().first.deliver(std::move(unsent_.front().second));
+          unsent_.pop_front();
+        },
+    };
+  }
+
+  void on_exit() override { unsent_.clear(); }
+
+ private:
+  const Context& context_;
+  vision::ScreenReader reader_;
+  std::deque<std::pair<caf::typed_response_promise<vision::Reading>, vision::Reading>> unsent_;
+};
+
+}  // namespace
+
+OcrActor spawn_ocr_worker(caf::actor_system& system, const Context& context) {
+  return spawn_apart<OcrWorker>(system, context);
+}
+
+}  // namespace actors

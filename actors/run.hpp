@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+
+#include "execution/dispatcher.hpp"
+#include "protocols/frame_source.hpp"
+#include "protocols/link.hpp"
+#include "reports/card_ledger.hpp"
+#include "reports/journal.hpp"
+
+namespace actors {
+
+using common::Seconds;
+
+/// The rig's transports. Nothing above them knows whether they lead to hardware or to the twin.
+struct Transports {
+  std::shared_ptr<protocols::Link> gantry;
+  std::shared_ptr<protocols::Link> feeders;
+  std::shared_ptr<protocols::FrameSource> carriage_camera;
+  std::map<std::string, std::shared_ptr<protocols::FrameSource>> fixed_cameras;  // By terminal.
+};
+
+/// A world that moves only when told. With one, the run keeps a virtual clock and a single thread.
+struct VirtualWorld {
+  std::function<Seconds()> next_event;
+  std::function<void(Seconds)> advance_to;
+};
+
+/// Told of results only once they are durable. Called by one thread at a time.
+class RunObserver {
+ public:
+  virtual ~RunObserver() = default;
+  virtual void case_began(const reports::CaseRecord& record, Seconds now) = 0;
+  virtual void step_began(const std::string& terminal, const std::string& text, Seconds now) = 0;
+  virtual void case_finished(const reports::CaseRecord& record, Seconds now) = 0;
+  virtual void rig_event(const reports::RigEvent& event) = 0;
+};
+
+struct RunSetup {
+  const execution::RunPlan& plan;
+  reports::Journal& journal;
+  reports::CardLedger& ledger;
+  RunObserver& observer;
+  execution::RunLimits limits;
+  execution::StartingState starting_state;
+  Seconds start_time = 0;  // Rig time goes on from here after a resume.
+  Transports transports;
+  std::optional<VirtualWorld> world;
+  std::function<std::map<std::string, int64_t>()> twin_counters;
+  std::function<bool()> interrupted;
+};
+
+struct RunEnd {
+  bool interrupted = false;
+  bool gantry_used = false;
+  bool parked = false;
+  std::string failure;  // Why results could no longer be stored.
+};
+
+/// Runs the plan to its end, and leaves the tool lifted and the cards out.
+RunEnd run(const RunSetup& setup);
+
+/// A card's name in the ledger, which several rigs may share.
+std::string ledger_name(const language::Rig& rig, const language::Card& card);
+
+}  // namespace actors

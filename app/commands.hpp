@@ -1,0 +1,29 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+
+#include "execution/run_plan.hpp"
+
+namespace app {
+
+enum class ExitStatus { ok = 0, failed = 1, bad_input = 2, rig_error = 3, interrupted = 130 };
+
+/// A subcommand, and what to do once its options are parsed. `run` throws language::InputError for bad input.
+struct Command {
+  CLI::App* options;
+  std::function<ExitStatus()> run;
+};
+
+// One file each. command_line.cpp lists them.
+Command run_command(CLI::App& program);
+Command check_command(CLI::App& program);
+Command report_command(CLI::App& program);
+Command read_command(CLI::App& program);
+Command cards_command(CLI::App& program);
+Command steps_command(CLI::App& program);
+
+/// The suites and the options that choose among their cases.
+void add_selection_options(CLI::App& command, execution::Selection& selection);
+
+}  // namespace app

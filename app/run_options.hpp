@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/commands.hpp"
+#include "execution/dispatcher.hpp"
+
+namespace app {
+
+struct RunOptions {
+  execution::Selection selection;
+  std::filesystem::path out;
+  bool resume = false;
+  std::filesystem::path rerun_failed;
+  std::optional<int64_t> repeat;
+  std::string duration;
+  std::string finish_by;
+  std::optional<int64_t> most_failures;
+  bool shuffle = false;
+  int retries = 0;
+  uint64_t seed = 1;
+  std::vector<std::string> faults;
+  int64_t evidence_megabytes = 2000;
+  std::string on_failure;
+  std::string on_end;
+  bool confirm_origin = false;
+
+  void add_to(CLI::App& command);
+  /// `start` is the rig time at which this run begins. Throws language::InputError.
+  execution::RunLimits limits(common::Seconds start) const;
+};
+
+}  // namespace app

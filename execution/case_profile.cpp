@@ -1,0 +1,172 @@
+#include "execution/case_profile.hpp"
+
+#include <algorithm>
+
+#include "common/text.hpp"
+#include "execution/gantry_hold.hpp"
+
+namespace execution {
+namespace {
+
+constexpr Seconds typical_exposure = 0.06;
+constexpr Seconds typical_reading = 0.1;
+
+class Profiler {
+ public:
+  Profiler(const language::Rig* rig, const language::Terminal* terminal, planning::PathPlanner* planner,
+           language::Diagnostics& diagnostics)
+      : rig_(rig), terminal_(terminal), planner_(planner), diagnostics_(diagnostics), rules_(terminal) {
+    if (planner != nullptr) position_ = viewpoint_or_top();
+  }
+
+  CaseProfile run(language::Interpreter& interpreter) {
+    std::deque<Upcoming> actions;
+    bool in_together = false;
+    for (bool more = true; more;) {
+      diagnostics_.attempt([&] {
+        auto event = interpreter.next();
+        more = event.has_value();
+        const bool together = interpreter.together_depth() > 0;
+        in_together = in_together && together;
+        if (!event || event->kind != language::Interpreter::Event::Kind::act) return;
+        if (std::holds_alternative<language::Note>(event->action) ||
+            std::holds_alternative<language::Fail>(event->action))
+          return;
+        times_.push_back(
+            std::visit([&](const auto& action) { return time_of(action, event->step->where); }, event->action));
+        actions.push_back({std::move(event->action), together, std::exchange(in_together, together)});
+      });
+    }
+    if (rig_ != nullptr) add_up_holds(Lookahead(std::move(actions)));
+    return profile_;
+  }
+
+ private:
+  struct Times {
+    Seconds moving = 0;
+    Seconds waiting = 0;
+    Seconds longest_waiting = 0;
+  };
+
+  common::Vec3 viewpoint_or_top() const {
+    common::Vec3 point{rig_->gantry.travel.x.low, rig_->gantry.travel.y.low, rig_->gantry.safe_height};
+    if (terminal_ == nullptr) return point;
+    try {
+      const auto view = planner_->first_point({.terminal = terminal_});
+      point = {view.x, view.y, terminal_->camera ? point.z : std::max(view.z, 0.0)};
+    } catch (const planning::UnsafePath&) {
+      // Reported with the rig.
+    }
+    return point;
+  }
+
+  Times spend(Times times) {
+    profile_.total_time += times.moving + times.waiting;
+    return times;
+  }
+
+  Seconds travel(const planning::GantryJob& job, const language::Location& where) {
+    try {
+      const auto planned = planner_->plan(position_, job);
+      position_ = planned.end;
+      return planned.duration();
+    } catch (const planning::UnsafePath& unsafe) {
+      throw language::Mistake(unsafe.travel_move ? job.travel->sources[*unsafe.travel_move] : where,
+                              std::string("this move ") + unsafe.what());
+    }
+  }
+
+  void note_input() {
+    // A pause that takes up most of a prompt's time leaves no room to wait for the gantry as well.
+    const Seconds prompt = terminal_->model->prompt_timeout;
+    profile_.runs_alone = profile_.runs_alone || (pause_ > prompt / 2 && pause_ < prompt);
+    pause_ = 0;
+    last_input_ = profile_.total_time;
+  }
+
+  Times time_of(const language::Press& press, const language::Location& where) {
+    if (press.pin == language::Press::Pin::wrong && !seen_right_pin_) ++profile_.wrong_pins;
+    if (press.pin != language::Press::Pin::none) profile_.right_pin = press.pin == language::Press::Pin::right;
+    seen_right_pin_ = seen_right_pin_ || profile_.right_pin;
+    auto keys = press.keys;
+    if (press.secret)
+      std::fill(keys.begin(), keys.end(), terminal_->model->keys.data());  // Or the estimate would tell.
+    const auto times = spend({travel({terminal_, keys}, where)});
+    note_input();
+    return times;
+  }
+
+  Times time_of(const language::Look& look, const language::Location& where) {
+    const auto& model = *terminal_->model;
+    Times times{.longest_waiting = look.timeout};
+    if (!terminal_->camera) {
+      times.moving = travel({.terminal = terminal_, .then_look = true}, where) + rig_->camera.settle + typical_exposure;
+    }
+    const auto typical = model.typical_delays.find(common::fold(look.pattern));
+    const Seconds delay = typical != model.typical_delays.end() ? typical->second : model.response;
+    const Seconds lag = rig_->twin_bench ? 0 : terminal_->camera ? terminal_->camera->setup.lag : rig_->camera.lag;
+    times.waiting =
+        std::clamp(last_input_ + delay - profile_.total_time - times.moving, 0.0, look.timeout) + typical_reading;
+    (terminal_->camera ? times.waiting : times.moving) += lag;
+    return spend(times);
+  }
+
+  Times time_of(const language::Travel& moves, const language::Location& where) {
+    // A user's own moves may press any terminal's keys.
+    profile_.runs_alone = profile_.runs_alone || !moves.moves.empty();
+    return spend({travel({.terminal = terminal_, .travel = moves}, where)});
+  }
+
+  template <class Other>
+  Times time_of(const Other& action, const language::Location& /*where*/) {
+    const Seconds time = fixed_time(action);
+    const auto times = spend({0, time, time});
+    if constexpr (std::is_same_v<Other, language::Wait>) {
+      pause_ += time;
+    } else if (terminal_ != nullptr) {
+      note_input();
+    }
+    return times;
+  }
+
+  void add_up_holds(Lookahead coming) {
+    Seconds shortest_prompt = common::never;
+    for (const auto& other : rig_->terminals) {
+      if (terminal_ == nullptr || other.name != terminal_->name)
+        shortest_prompt = std::min(shortest_prompt, other.model->prompt_timeout);
+    }
+    for (auto times = times_.begin(); times != times_.end();) {
+      const auto held = rules_.hold_length(coming);
+      profile_.uses_gantry = profile_.uses_gantry || held > 0;
+      Seconds longest = 0;
+      for (size_t i = 0; i < std::max<size_t>(held, 1); ++i, ++times) {
+        profile_.gantry_time += times->moving + (held > 0 ? times->waiting : 0);
+        longest += times->moving + (held > 0 ? times->longest_waiting : 0);
+        coming.pop_front();
+      }
+      profile_.runs_alone = profile_.runs_alone || longest > shortest_prompt;
+    }
+  }
+
+  const language::Rig* rig_;
+  const language::Terminal* terminal_;
+  planning::PathPlanner* planner_;
+  language::Diagnostics& diagnostics_;
+  HoldRules rules_;
+  CaseProfile profile_;
+  std::vector<Times> times_;
+  common::Vec3 position_;
+  Seconds last_input_ = -common::never;
+  Seconds pause_ = -common::never;
+  bool seen_right_pin_ = false;
+};
+
+}  // namespace
+
+CaseProfile profile_steps(language::Interpreter& interpreter, const language::Rig* rig,
+                          const language::Terminal* terminal, planning::PathPlanner* planner,
+                          language::Diagnostics& diagnostics) {
+  return Profiler(rig, terminal, planner, diagnostics).run(interpreter);
+}
+
+}  // namespace execution

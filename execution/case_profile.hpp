@@ -1,0 +1,26 @@
+#pragma once
+
+#include "language/interpreter.hpp"
+#include "planning/path_planner.hpp"
+
+namespace execution {
+
+using common::Seconds;
+
+/// What a case will ask of the rig, found without touching it.
+struct CaseProfile {
+  Seconds gantry_time = 0;
+  Seconds total_time = 0;  // With the rig to itself.
+  bool uses_gantry = false;
+  bool runs_alone = false;
+  int wrong_pins = 0;      // Before its first right one.
+  bool right_pin = false;  // Its last PIN is the right one.
+};
+
+/// Walks through the steps that `interpreter` was started on, and reports what could not be done.
+/// `planner` is null without a rig.
+CaseProfile profile_steps(language::Interpreter& interpreter, const language::Rig* rig,
+                          const language::Terminal* terminal, planning::PathPlanner* planner,
+                          language::Diagnostics& diagnostics);
+
+}  // namespace execution

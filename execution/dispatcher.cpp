@@ -1,0 +1,245 @@
+#include "execution/dispatcher.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace execution {
+
+Dispatcher::Dispatcher(const RunPlan& plan, RunLimits limits, StartingState state)
+    : plan_(plan),
+      limits_(limits),
+      queue_(plan, limits.rounds, limits.shuffle_seed, state.finished),
+      lanes_(plan.lane_count()),
+      first_attempts_(std::move(state.attempts)),
+      suite_teardown_id_(first_suite_teardown_id) {
+  for (const auto id : state.finished) suite_teardown_id_ = std::max(suite_teardown_id_, id + 1);
+  for (const auto id : state.unsuccessful) {
+    if (id < first_suite_teardown_id) note_unsuccessful(id);
+  }
+  for (int lane = 0; plan.terminal_of(lane) != nullptr; ++lane) {
+    lanes_[lane].pin_attempts = state.pin_attempts[lane];
+    lanes_[lane].needs_recovery = state.lanes_to_recover.contains(lane);
+    lanes_[lane].card_may_be_in = lanes_[lane].needs_card_out = state.cards_may_be_in;
+  }
+}
+
+std::vector<Job> Dispatcher::next_jobs(Seconds now) {
+  if (limits_.most_failures && failures_ >= *limits_.most_failures)
+    stop(fmt::format("the limit of {} failures was reached", *limits_.most_failures), now);
+  if (now >= limits_.start_until) stop("the run's time was up", now);
+  std::vector<Job> jobs;
+  // Dropping cases can lift a barrier or bring further rounds near, so look again until nothing changes.
+  for (bool again = true; again;) {
+    const bool stopped_before = stopped_.has_value();
+    for (int lane = 0; lane < plan_.lane_count(); ++lane) {
+      if (lanes_[lane].busy) continue;
+      if (const auto job = next_job(lane, now)) {
+        jobs.push_back(*job);
+        lanes_[lane].busy = true;
+      }
+    }
+    again = drop_cases_that_cannot_run(now, done()) || stopped_.has_value() != stopped_before;
+  }
+  return jobs;
+}
+
+std::optional<Job> Dispatcher::next_job(int lane, Seconds now) {
+  auto& state = lanes_[lane];
+  Job job{.lane = lane, .terminal = plan_.terminal_of(lane)};
+  const auto as = [&](Job::Kind kind) {
+    job.kind = kind;
+    return job;
+  };
+  const bool working = !interrupted_ && !state.withdrawn;
+  if (working && std::exchange(state.needs_recovery, false)) return as(Job::Kind::recover);
+  if (working && std::exchange(state.needs_card_out, false)) return as(Job::Kind::take_card_out);
+  if (working) take_case(lane, now);
+  const bool more_to_come =
+      working && !stopped_ &&
+      (state.next_case || queue_.may_have_work(lane, [&](auto& planned) { return liking(lane, planned); }));
+  const bool leaves_suite =
+      state.suite != nullptr && (state.next_case ? state.next_case->suite != state.suite : !more_to_come);
+  if (working && leaves_suite) {
+    if (alone_ && *alone_ != lane && !state.suite->suite_teardown.empty()) return std::nullopt;
+    job.suite = std::exchange(state.suite, nullptr);
+    job.id = suite_teardown_id_++;
+    if (!job.suite->suite_teardown.empty()) return as(Job::Kind::finish_suite);
+  }
+  if (working && state.next_case && may_start(lane)) {
+    state.next_case->begins_suite = state.suite == nullptr;
+    state.suite = state.next_case->suite;
+    return std::exchange(state.next_case, std::nullopt);
+  }
+  if (!more_to_come && std::exchange(state.card_may_be_in, false)) return as(Job::Kind::take_card_out);
+  return std::nullopt;
+}
+
+void Dispatcher::take_case(int lane, Seconds now) {
+  auto& state = lanes_[lane];
+  while (!state.next_case && !stopped_ && !alone_) {
+    const auto id = queue_.take(lane, [&](auto& planned) { return liking(lane, planned); });
+    if (!id) return;
+    const auto& planned = plan_.case_of(*id);
+    // With every lane busy, a case takes as long as all of them together need of the gantry.
+    const Seconds expected = std::max(planned.profile.total_time, planned.profile.gantry_time * plan_.lane_count());
+    if (now + expected > limits_.finish_by) stop("it would not have ended by the time given to --finish-by", now);
+    if (auto record = verdict_without_running(*id, now)) {
+      if (!stopped_ || !queue_.endless()) records_.push_back(std::move(*record));
+      queue_.finish(*id);
+      continue;
+    }
+    const auto place =
+        std::find_if(planned.placements.begin(), planned.placements.end(), [&](auto& p) { return p.lane == lane; });
+    const auto attempt = first_attempts_.extract(*id);
+    state.next_case = {Job::Kind::run_case, lane, place->terminal, planned.suite, *id, attempt ? attempt.mapped() : 1};
+  }
+  if (state.next_case && !alone_ && plan_.case_of(state.next_case->id).profile.runs_alone) alone_ = lane;
+}
+
+bool Dispatcher::may_start(int lane) const {
+  if (!alone_) return true;
+  return *alone_ == lane && std::none_of(lanes_.begin(), lanes_.end(), [](auto& other) { return other.busy; });
+}
+
+bool Dispatcher::can_run(int lane, const PlannedCase& planned) const {
+  return !lanes_[lane].withdrawn && !lanes_[lane].failed_setups.contains(planned.suite);
+}
+
+CaseQueue::Liking Dispatcher::liking(int lane, const PlannedCase& planned) const {
+  using Liking = CaseQueue::Liking;
+  if (!can_run(lane, planned)) return Liking::never;
+  const auto has_room = [&](int on) {
+    const auto& card = plan_.terminal_of(on)->card;
+    return !card || !card->tries || lanes_[on].pin_attempts + planned.profile.wrong_pins < *card->tries;
+  };
+  if (planned.profile.wrong_pins == 0) return planned.profile.right_pin ? Liking::cures : Liking::fine;
+  if (lanes_[lane].pin_attempts == 0 || !plan_.terminal_of(lane)->card->tries) return Liking::fine;
+  const auto elsewhere = [&](const Placement& other) { return can_run(other.lane, planned) && has_room(other.lane); };
+  return !has_room(lane) && std::any_of(planned.placements.begin(), planned.placements.end(), elsewhere)
+             ? Liking::leave
+             : Liking::risky;
+}
+
+void Dispatcher::finished(const Job& job, const JobResult& result, Seconds now) {
+  auto& state = lanes_[job.lane];
+  const bool passed = result.verdict == reports::Verdict::passed;
+  state.busy = false;
+  state.pin_attempts = result.pin_attempts;
+  state.card_may_be_in = result.card_may_be_in && (job.kind != Job::Kind::take_card_out);
+  if (job.kind == Job::Kind::run_case || job.kind == Job::Kind::finish_suite) {
+    state.needs_recovery = !passed && job.terminal != nullptr;
+  }
+  if (job.kind == Job::Kind::run_case) finish_case(job, result);
+  if (job.kind == Job::Kind::recover && !passed && !interrupted_) withdraw(job.lane, result.message, now);
+  if (job.kind == Job::Kind::take_card_out && !passed) {
+    events_.push_back({now, reports::RigEvent::Kind::fault, job.terminal->name,
+                       "its card could not be taken out: " + result.message});
+  }
+}
+
+void Dispatcher::finish_case(const Job& job, const JobResult& result) {
+  auto& state = lanes_[job.lane];
+  const auto& source = *plan_.case_of(job.id).source;
+  const bool failed = result.verdict == reports::Verdict::failed;
+  if (alone_ == job.lane) alone_.reset();
+  if (result.suite_setup_failed) state.suite = failed ? state.suite : nullptr;
+  if (result.suite_setup_failed && failed) state.failed_setups[job.suite] = result.message;
+  // After an error the outcome of what was pressed is unknown, so it is not pressed again.
+  const bool may_retry =
+      failed || (result.verdict == reports::Verdict::error && (!result.touched || source.repeatable));
+  if (may_retry && job.attempt <= source.retries.value_or(limits_.retries) &&
+      can_run(job.lane, plan_.case_of(job.id)) && !stopped_ && !interrupted_) {
+    state.next_case = job;
+    ++state.next_case->attempt;
+    return;
+  }
+  if (result.verdict != reports::Verdict::passed) note_unsuccessful(job.id);
+  queue_.finish(job.id);
+}
+
+void Dispatcher::note_unsuccessful(int64_t id) {
+  const auto& planned = plan_.case_of(id);
+  if (planned.source->critical) ++failures_;
+  if (planned.source->stop_on_failure)
+    stopped_suites_.try_emplace({id / static_cast<int64_t>(plan_.cases.size()), planned.suite}, id);
+}
+
+void Dispatcher::withdraw(int lane, const std::string& reason, Seconds now) {
+  if (lanes_[lane].withdrawn) return;
+  lanes_[lane].withdrawn = reason;
+  events_.push_back({now, reports::RigEvent::Kind::withdrawn, plan_.terminal_of(lane)->name, reason});
+}
+
+void Dispatcher::withdraw_all(const std::string& reason, Seconds now) {
+  for (int lane = 0; plan_.terminal_of(lane) != nullptr; ++lane) withdraw(lane, reason, now);
+  // Without its terminals, an endless run would only repeat the cases that need none.
+  if (queue_.endless()) stop(reason, now);
+}
+
+void Dispatcher::stop(const std::string& reason, Seconds now) {
+  if (stopped_) return;
+  stopped_ = reason;
+  events_.push_back({now, reports::RigEvent::Kind::note, "", "no further case is started: " + reason});
+}
+
+void Dispatcher::interrupt() {
+  interrupted_ = true;
+}
+
+std::optional<reports::CaseRecord> Dispatcher::verdict_without_running(int64_t id, Seconds now) const {
+  const auto& planned = plan_.case_of(id);
+  const auto result = [&](reports::Verdict verdict, const std::string& message) {
+    auto record = plan_.blank_record(id, planned.placements.size() == 1 ? planned.placements[0].terminal : nullptr);
+    record.verdict = verdict;
+    record.message = message;
+    record.started = now;
+    return record;
+  };
+  const auto stopper = stopped_suites_.find({id / static_cast<int64_t>(plan_.cases.size()), planned.suite});
+  if (stopper != stopped_suites_.end() && id > stopper->second &&
+      plan_.case_of(stopper->second).source != planned.source) {
+    return result(reports::Verdict::skipped,
+                  fmt::format("'{}' did not pass, and stops its suite", plan_.case_of(stopper->second).name));
+  }
+  if (stopped_) return result(reports::Verdict::skipped, *stopped_);
+  const auto& places = planned.placements;
+  if (std::any_of(places.begin(), places.end(), [&](auto& place) { return can_run(place.lane, planned); }))
+    return std::nullopt;
+  const auto& lane = lanes_[places[0].lane];
+  if (lane.failed_setups.contains(planned.suite))
+    return result(reports::Verdict::failed, lane.failed_setups.at(planned.suite));
+  return result(reports::Verdict::error, "its terminal was withdrawn: " + *lane.withdrawn);
+}
+
+bool Dispatcher::drop_cases_that_cannot_run(Seconds now, bool all_rounds) {
+  const auto impaired = [](const LaneState& lane) { return lane.withdrawn || !lane.failed_setups.empty(); };
+  if (interrupted_ || (!stopped_ && stopped_suites_.empty() && std::none_of(lanes_.begin(), lanes_.end(), impaired)))
+    return false;
+  bool changed = false;
+  // An endless run has no "rest" to report as skipped.
+  const bool recorded = !stopped_ || !queue_.endless();
+  for (int lane = 0; lane < plan_.lane_count(); ++lane) {
+    auto& next = lanes_[lane].next_case;
+    if (!next || (!stopped_ && can_run(lane, plan_.case_of(next->id)))) continue;
+    // A retry that cannot run leaves the result that it had.
+    if (next->attempt > 1) note_unsuccessful(next->id);
+    if (next->attempt == 1) queue_.put_back(next->id);
+    queue_.finish(next->id);
+    next.reset();
+    changed = true;
+    if (alone_ == lane) alone_.reset();
+  }
+  const auto doomed = [&](int64_t id) { return verdict_without_running(id, now).has_value(); };
+  for (const auto id : queue_.remove_if(doomed, all_rounds || stopped_)) {
+    if (recorded) records_.push_back(*verdict_without_running(id, now));
+    changed = true;
+  }
+  return changed;
+}
+
+bool Dispatcher::done() const {
+  return std::none_of(lanes_.begin(), lanes_.end(), [](auto& lane) { return lane.busy; });
+}
+
+}  // namespace execution

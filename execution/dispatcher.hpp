@@ -1,0 +1,88 @@
+#pragma once
+
+#include "execution/case_queue.hpp"
+#include "execution/job.hpp"
+
+namespace execution {
+
+struct RunLimits {
+  std::optional<int64_t> rounds = 1;    // None: until `start_until`.
+  Seconds start_until = common::never;  // No case starts after this...
+  Seconds finish_by = common::never;    // ...nor one that is not expected to end before this.
+  std::optional<int64_t> most_failures;
+  std::optional<uint64_t> shuffle_seed;
+  int retries = 0;
+};
+
+/// What is known when a run begins, or begins again.
+struct StartingState {
+  std::unordered_set<int64_t> finished;
+  std::vector<int64_t> unsuccessful;  // Those of them that failed or had an error.
+  std::map<int64_t, int> attempts;    // For cases that were cut off in a retry.
+  std::map<int, int> pin_attempts;    // By lane.
+  std::set<int> lanes_to_recover;
+  bool cards_may_be_in = false;
+};
+
+/// Decides which job each lane does next.
+class Dispatcher {
+ public:
+  Dispatcher(const RunPlan& plan, RunLimits limits, StartingState state);
+
+  /// Jobs for the lanes that are free. Call after every change.
+  std::vector<Job> next_jobs(Seconds now);
+  void finished(const Job& job, const JobResult& result, Seconds now);
+
+  /// Only cards are still taken out. Cases that have not run get no result, and remain for --resume.
+  void interrupt();
+  /// Nothing that needs the gantry can run any more.
+  void withdraw_all(const std::string& reason, Seconds now);
+
+  /// Results of cases that will not run, and what the run log should say.
+  std::vector<reports::CaseRecord> take_records() { return std::exchange(records_, {}); }
+  std::vector<reports::RigEvent> take_events() { return std::exchange(events_, {}); }
+  /// Valid after `next_jobs`.
+  bool done() const;
+
+ private:
+  struct LaneState {
+    bool busy = false;
+    bool needs_recovery = false;
+    bool needs_card_out = false;
+    bool card_may_be_in = false;
+    int pin_attempts = 0;
+    const language::Suite* suite = nullptr;  // Whose setup has run here, and whose teardown has not.
+    std::optional<Job> next_case;            // Taken from the queue, and waiting for its moment.
+    std::optional<std::string> withdrawn;
+    std::map<const language::Suite*, std::string> failed_setups;
+  };
+
+  std::optional<Job> next_job(int lane, Seconds now);
+  void take_case(int lane, Seconds now);
+  CaseQueue::Liking liking(int lane, const PlannedCase& planned) const;
+  bool can_run(int lane, const PlannedCase& planned) const;
+  bool may_start(int lane) const;
+  void finish_case(const Job& job, const JobResult& result);
+  void note_unsuccessful(int64_t id);
+  void withdraw(int lane, const std::string& reason, Seconds now);
+  void stop(const std::string& reason, Seconds now);
+  std::optional<reports::CaseRecord> verdict_without_running(int64_t id, Seconds now) const;
+  /// Tells whether anything changed.
+  bool drop_cases_that_cannot_run(Seconds now, bool all_rounds);
+
+  const RunPlan& plan_;
+  RunLimits limits_;
+  CaseQueue queue_;
+  std::vector<LaneState> lanes_;
+  std::map<int64_t, int> first_attempts_;
+  std::map<std::pair<int64_t, const language::Suite*>, int64_t> stopped_suites_;  // By round: the case that failed.
+  std::optional<int> alone_;  // The lane whose case runs alone, or waits to.
+  std::optional<std::string> stopped_;
+  bool interrupted_ = false;
+  int64_t failures_ = 0;
+  int64_t suite_teardown_id_;
+  std::vector<reports::CaseRecord> records_;
+  std::vector<reports::RigEvent> events_;
+};
+
+}  // namespace execution

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "execution/case_profile.hpp"
+#include "language/suite.hpp"
+#include "reports/records.hpp"
+
+namespace execution {
+
+/// What the command line asks for.
+struct Selection {
+  std::vector<std::filesystem::path> paths;
+  std::string rig;
+  std::vector<std::string> include_tags;
+  std::vector<std::string> exclude_tags;
+  std::vector<std::string> case_globs;
+  std::vector<std::string> variables;  // NAME=VALUE
+  std::optional<std::set<std::string>> only_keys;
+};
+
+/// Cases run side by side in lanes: one for each terminal, in the rig's order, and a last one for cases that use none.
+struct Placement {
+  int lane = 0;
+  const language::Terminal* terminal = nullptr;  // With the case's own model, if it has one.
+};
+
+/// One run of a case: one row of its examples, on one terminal out of `placements`.
+struct PlannedCase {
+  const language::Suite* suite = nullptr;
+  const language::Case* source = nullptr;
+  std::string name;
+  std::string key;
+  std::shared_ptr<const language::Definitions> row;
+  std::vector<Placement> placements;
+  CaseProfile profile;
+};
+
+/// The checked and selected cases of one round, with all that they point to.
+struct RunPlan {
+  std::vector<std::shared_ptr<const language::Suite>> suites;
+  std::optional<language::Rig> rig;
+  std::deque<language::Terminal> swapped_terminals;
+  std::shared_ptr<language::Definitions> overrides = std::make_shared<language::Definitions>();
+  language::Masker secrets;
+  std::vector<PlannedCase> cases;
+
+  int lane_count() const { return rig ? static_cast<int>(rig->terminals.size()) + 1 : 1; }
+  const language::Terminal* terminal_of(int lane) const {
+    return lane + 1 < lane_count() ? &rig->terminals[lane] : nullptr;
+  }
+
+  /// An interpreter that sees the variables of the suite and, if given, of the case.
+  language::Interpreter interpreter(const language::Suite* suite, const PlannedCase* planned,
+                                    const language::Terminal* terminal, bool checking = false) const;
+  /// A case's record before it has run, with secrets masked.
+  reports::CaseRecord blank_record(int64_t id, const language::Terminal* terminal) const;
+  const PlannedCase& case_of(int64_t id) const { return cases[id % static_cast<int64_t>(cases.size())]; }
+
+  /// Rig time for this many rounds.
+  Seconds estimate(int64_t rounds) const;
+};
+
+/// A suite's `suite_setup` or `suite_teardown`, or nothing if it needs a terminal and there is none.
+const language::Steps* suite_steps_for(const language::Steps& steps, const language::Terminal* terminal);
+
+/// A model's recovery may cycle the power, which not every rig can.
+bool can_run_recovery_stage(const language::Steps& stage, const language::Terminal& terminal);
+bool switches_power(const language::Steps& steps);
+
+/// Loads and checks everything, touching no device. Throws language::InputError with every mistake.
+std::unique_ptr<const RunPlan> make_plan(const Selection& selection);
+
+}  // namespace execution

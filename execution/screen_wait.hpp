@@ -1,0 +1,15 @@
+#pragma once
+
+#include "execution/lane.hpp"
+
+namespace execution {
+
+/// Takes frames until the look is decided. Returns a regex's groups, or ends with StepFailure or RigError.
+/// With `holding`, the lane holds the gantry and still does afterwards; without, it takes a turn for each frame.
+Task<std::vector<std::string>> wait_for_screen(Lane& lane, language::Look look, bool holding,
+                                               reports::StepRecord& record);
+
+/// A turn that brings the camera to the lane's display.
+planning::Turn turn_to_look(Lane& lane);
+
+}  // namespace execution
