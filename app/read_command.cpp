@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <opencv2/imgcodecs.hpp>
+#include <set>
 
 #include "app/commands.hpp"
 #include "common/text.hpp"
@@ -14,6 +16,8 @@ namespace {
 struct ReadOptions {
   std::vector<std::filesystem::path> images;
   std::string language = "eng";
+  std::filesystem::path out = ".";
+  bool annotate = false;
   bool json = false;
 };
 
@@ -32,6 +36,21 @@ void print_reading(const std::filesystem::path& image, const vision::Reading& re
   fmt::print("{}\n", row.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
+/// Pictures of one name from different folders get a number.
+void write_annotation(const std::filesystem::path& image, const cv::Mat& drawn, const std::filesystem::path& folder,
+                      std::set<std::string>& names) {
+  const auto stem = image.stem().string();
+  auto name = stem + ".annotated.png";
+  for (int number = 2; !names.insert(name).second; ++number) name = fmt::format("{}-{}.annotated.png", stem, number);
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error || !cv::imwrite(folder / name, drawn)) {
+    throw language::InputError(
+        fmt::format("cannot write {}; choose another folder with --out", (folder / name).string()));
+  }
+  fmt::print(stderr, "wrote {}\n", common::printable((folder / name).string()));
+}
+
 ExitStatus read_images(const ReadOptions& options) {
   if (!vision::language_installed(options.language)) {
     throw language::InputError(
@@ -39,6 +58,7 @@ ExitStatus read_images(const ReadOptions& options) {
   }
   vision::ScreenReader reader;
   auto status = ExitStatus::ok;
+  std::set<std::string> annotations;
   for (const auto& image : options.images) {
     const bool exists = std::filesystem::is_regular_file(image);
     const auto photo = exists ? cv::imread(image) : cv::Mat();
@@ -48,7 +68,10 @@ ExitStatus read_images(const ReadOptions& options) {
       status = ExitStatus::bad_input;
       continue;
     }
-    print_reading(image, reader.read_photo(photo, options.language), options);
+    const auto reading = reader.read_photo(photo, options.language);
+    print_reading(image, reading, options);
+    if (!reading.problem.empty()) fmt::print(stderr, "{}: {}\n", common::printable(image.string()), reading.problem);
+    if (options.annotate) write_annotation(image, vision::annotated(photo, reading), options.out, annotations);
   }
   return status;
 }
@@ -61,6 +84,10 @@ Command read_command(CLI::App& program) {
   command->add_option("images", options->images, "The photographs")->type_name("IMAGE")->required();
   command->add_option("--language", options->language, "Tesseract's name for the language")->capture_default_str();
   command->add_flag("--json", options->json, "A line of JSON for each image, with confidences and boxes");
+  auto* annotate = command->add_flag("--annotate", options->annotate, "Draw what was found, as NAME.annotated.png");
+  command->add_option("--out", options->out, "The folder for those pictures, if not this one")
+      ->type_name("DIR")
+      ->needs(annotate);
   return {command, [options] { return read_images(*options); }};
 }
 
