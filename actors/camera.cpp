@@ -5,16 +5,18 @@
 namespace actors {
 namespace {
 
-// A sensor's noise makes every frame differ. A compressed stream of a still scene may repeat one until its next key
-// frame.
-constexpr Seconds longest_repetition = 2.5;
 constexpr size_t frames_remembered = 32;
 constexpr size_t most_exposures = 8;
 
 class Camera : public CameraActor::base {
  public:
-  Camera(caf::actor_config& config, const Context* context, protocols::FrameSource* source, JournalActor journal)
-      : CameraActor::base(config), context_(*context), source_(*source), journal_(std::move(journal)) {}
+  Camera(caf::actor_config& config, const Context* context, protocols::FrameSource* source, Seconds lag,
+         JournalActor journal)
+      : CameraActor::base(config),
+        context_(*context),
+        source_(*source),
+        journal_(std::move(journal)),
+        longest_repetition_(0.2 + 2 * lag) {}
 
   behavior_type make_behavior() override {
     postbox_ = std::make_shared<Postbox<CameraActor>>(caf::actor_cast<CameraActor>(this));
@@ -46,7 +48,7 @@ class Camera : public CameraActor::base {
     const int ticket = ++tickets_;
     const Seconds now = context_.now();
     exposures_[ticket] = {promise, now, now + request.settle};
-    if (last_asked_ < request.live_since || last_asked_ < now - longest_repetition) ask_source(-ticket);
+    if (last_asked_ < request.live_since || last_asked_ < now - longest_repetition_) ask_source(-ticket);
     delayed_send(this, timespan(request.settle), Wake{ticket});
     return promise;
   }
@@ -72,7 +74,7 @@ class Camera : public CameraActor::base {
     if (fresh && comparable) {
       if (std::exchange(faulty_, false)) report(reports::RigEvent::Kind::recovered, "it gives fresh frames again");
       exposure.promise.deliver(execution::Frame{std::move(capture.image), exposure.asked});
-    } else if (capture.problem.empty() && context_.now() < exposure.settled + longest_repetition) {
+    } else if (capture.problem.empty() && context_.now() < exposure.settled + longest_repetition_) {
       return this->capture(ticket);
     } else {
       const auto cause = capture.problem.empty() ? "it is frozen: it repeats the same frame" : capture.problem;
@@ -98,6 +100,9 @@ class Camera : public CameraActor::base {
   const Context& context_;
   protocols::FrameSource& source_;
   JournalActor journal_;
+  // A sensor's noise makes every frame differ, but a compressed stream may repeat a still scene until its next key
+  // frame.
+  Seconds longest_repetition_;
   std::shared_ptr<Postbox<CameraActor>> postbox_;
   std::map<int, Exposure> exposures_;  // By ticket. A frame taken only to compare with has the negative one.
   std::deque<size_t> recent_;
@@ -109,9 +114,9 @@ class Camera : public CameraActor::base {
 
 }  // namespace
 
-CameraActor spawn_camera(caf::actor_system& system, const Context& context, protocols::FrameSource& source,
+CameraActor spawn_camera(caf::actor_system& system, const Context& context, protocols::FrameSource& source, Seconds lag,
                          JournalActor journal) {
-  return system.spawn<Camera>(&context, &source, std::move(journal));
+  return system.spawn<Camera>(&context, &source, lag, std::move(journal));
 }
 
 }  // namespace actors

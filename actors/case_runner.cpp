@@ -21,7 +21,8 @@ class CaseRunner : public RunnerActor::base, private execution::Station {
         lane_(lane),
         scheduler_(std::move(scheduler)),
         journal_(std::move(journal)) {
-    memory_.pin_attempts = pin_attempts;
+    memory_.pins = execution::PinGuard(pin_attempts);
+    memory_.stored_pin_attempts = pin_attempts;
     if (context_.setup.plan.rig) memory_.planner.emplace(context_.rig());
   }
 

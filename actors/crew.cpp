@@ -57,7 +57,8 @@ void Crew::fill_vacancies() {
     }
     auto& camera = cameras_[terminal.camera ? terminal.name : ""];
     const auto& source = terminal.camera ? transports.fixed_cameras.at(terminal.name) : transports.carriage_camera;
-    if (source) fill(camera, [&] { return spawn_camera(system, *context_, *source, journal); });
+    const Seconds lag = terminal.camera ? terminal.camera->setup.lag : context_->rig().camera.lag;
+    if (source) fill(camera, [&] { return spawn_camera(system, *context_, *source, lag, journal); });
     scheduler_->send(runners[lane], Devices{gantry, feeders_[lane], camera, readers_[lane % readers_.size()]});
   }
   scheduler_->send(runners.back(), Devices{gantry});

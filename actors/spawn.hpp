@@ -19,7 +19,7 @@ GantryActor spawn_gantry(caf::actor_system& system, const Context& context,
                          std::shared_ptr<protocols::GrblDriver> driver, SchedulerActor scheduler, JournalActor journal);
 FeederBoardActor spawn_feeder_board(caf::actor_system& system, const Context& context, SchedulerActor scheduler);
 FeederActor spawn_feeder(caf::actor_system& system, const language::Terminal& terminal, FeederBoardActor board);
-CameraActor spawn_camera(caf::actor_system& system, const Context& context, protocols::FrameSource& source,
+CameraActor spawn_camera(caf::actor_system& system, const Context& context, protocols::FrameSource& source, Seconds lag,
                          JournalActor journal);
 OcrActor spawn_ocr_worker(caf::actor_system& system, const Context& context);
 

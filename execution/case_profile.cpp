@@ -4,6 +4,7 @@
 
 #include "common/text.hpp"
 #include "execution/gantry_hold.hpp"
+#include "planning/motion_time.hpp"
 
 namespace execution {
 namespace {
@@ -46,6 +47,7 @@ class Profiler {
     Seconds moving = 0;
     Seconds waiting = 0;
     Seconds longest_waiting = 0;
+    std::optional<Seconds> approach;  // The part of `moving` that brings the gantry here.
   };
 
   common::Vec3 viewpoint_or_top() const {
@@ -62,6 +64,7 @@ class Profiler {
 
   Times spend(Times times) {
     profile_.total_time += times.moving + times.waiting;
+    times.approach = std::exchange(approach_, std::nullopt);
     return times;
   }
 
@@ -69,6 +72,7 @@ class Profiler {
     try {
       const auto planned = planner_->plan(position_, job);
       position_ = planned.end;
+      approach_ = job.keys.empty() ? planned.duration() : planned.pressing_begins;
       return planned.duration();
     } catch (const planning::UnsafePath& unsafe) {
       throw language::Mistake(unsafe.travel_move ? job.travel->sources[*unsafe.travel_move] : where,
@@ -131,13 +135,20 @@ class Profiler {
 
   void add_up_holds(Lookahead coming) {
     Seconds shortest_prompt = common::never;
+    Seconds from_neighbour = common::never;
     for (const auto& other : rig_->terminals) {
-      if (terminal_ == nullptr || other.name != terminal_->name)
-        shortest_prompt = std::min(shortest_prompt, other.model->prompt_timeout);
+      if (terminal_ != nullptr && other.name == terminal_->name) continue;
+      shortest_prompt = std::min(shortest_prompt, other.model->prompt_timeout);
+      if (terminal_ == nullptr) continue;
+      const auto apart = other.at - terminal_->at;
+      from_neighbour = std::min(from_neighbour, planning::direct_time({}, {apart.x, apart.y}, planner_->limits()));
     }
     for (auto times = times_.begin(); times != times_.end();) {
       const auto held = rules_.hold_length(coming);
       profile_.uses_gantry = profile_.uses_gantry || held > 0;
+      // Between two turns the gantry has been with another terminal.
+      if (times->approach && from_neighbour != common::never)
+        profile_.gantry_time += std::max(0.0, from_neighbour - *times->approach);
       Seconds longest = 0;
       for (size_t i = 0; i < std::max<size_t>(held, 1); ++i, ++times) {
         profile_.gantry_time += times->moving + (held > 0 ? times->waiting : 0);
@@ -156,6 +167,7 @@ class Profiler {
   CaseProfile profile_;
   std::vector<Times> times_;
   common::Vec3 position_;
+  std::optional<Seconds> approach_;
   Seconds last_input_ = -common::never;
   Seconds pause_ = -common::never;
   bool seen_right_pin_ = false;

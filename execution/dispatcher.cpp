@@ -13,6 +13,9 @@ Dispatcher::Dispatcher(const RunPlan& plan, RunLimits limits, StartingState stat
       lanes_(plan.lane_count()),
       first_attempts_(std::move(state.attempts)),
       suite_teardown_id_(first_suite_teardown_id) {
+  // Each other terminal may take the gantry for its longest case meanwhile; the last share is for parking.
+  for (const auto& planned : plan.cases)
+    margin_to_finish_ = std::max(margin_to_finish_, planned.profile.gantry_time * plan.lane_count());
   for (const auto id : state.finished) suite_teardown_id_ = std::max(suite_teardown_id_, id + 1);
   for (const auto id : state.unsuccessful) {
     if (id < first_suite_teardown_id) note_unsuccessful(id);
@@ -81,8 +84,7 @@ void Dispatcher::take_case(int lane, Seconds now) {
     const auto id = queue_.take(lane, [&](auto& planned) { return liking(lane, planned); });
     if (!id) return;
     const auto& planned = plan_.case_of(*id);
-    // With every lane busy, a case takes as long as all of them together need of the gantry.
-    const Seconds expected = std::max(planned.profile.total_time, planned.profile.gantry_time * plan_.lane_count());
+    const Seconds expected = planned.profile.total_time + margin_to_finish_;
     if (now + expected > limits_.finish_by) stop("it would not have ended by the time given to --finish-by", now);
     if (auto record = verdict_without_running(*id, now)) {
       if (!stopped_ || !queue_.endless()) records_.push_back(std::move(*record));

@@ -80,6 +80,7 @@ class Dispatcher {
   std::optional<std::string> stopped_;
   bool interrupted_ = false;
   int64_t failures_ = 0;
+  Seconds margin_to_finish_ = 0;
   int64_t suite_teardown_id_;
   std::vector<reports::CaseRecord> records_;
   std::vector<reports::RigEvent> events_;

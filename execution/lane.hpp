@@ -8,6 +8,9 @@
 
 namespace execution {
 
+/// What must be left of a prompt's time for a look, someone else's turn, and then the press.
+inline constexpr Seconds time_to_look_and_answer = 12;
+
 /// What a lane keeps from one job to the next.
 struct LaneMemory {
   std::optional<planning::PathPlanner> planner;  // For foreseeing turns; the gantry plans the real paths.
@@ -15,7 +18,8 @@ struct LaneMemory {
   language::Bindings suite_variables;
   Seconds last_input = -common::never;
   std::string last_input_name;
-  int pin_attempts = 0;
+  PinGuard pins;
+  int stored_pin_attempts = 0;
   bool card_may_be_in = false;
   std::vector<std::string> typed_secrets;  // By the last case, and so possibly still on the screen.
 };
@@ -31,15 +35,18 @@ struct Lane {
         interpreter(std::move(interpreter)),
         rules(terminal),
         prompt(terminal != nullptr ? terminal->model->prompt_timeout : common::never),
-        gantry(station, terminal, prompt),
-        pins(terminal, memory.pin_attempts) {}
+        gantry(station, terminal, prompt) {}
 
   /// Writes the card's count to the ledger if it has changed.
   Task<> store_pin_attempts() {
-    if (pins.attempts() != memory.pin_attempts) co_await station.store_pin_attempts(pins.attempts());
-    memory.pin_attempts = pins.attempts();
+    const int attempts = memory.pins.attempts();
+    if (attempts != memory.stored_pin_attempts) co_await station.store_pin_attempts(attempts);
+    memory.stored_pin_attempts = attempts;
     co_return {};
   }
+
+  /// The prompt would not survive someone else's turn, so the gantry is kept through a reading or a feeder's move.
+  bool prompt_is_running_out() const { return prompt.expiry(station.now()) < station.now() + time_to_look_and_answer; }
 
   language::Masker& secrets() { return interpreter.variables().secrets(); }
 
@@ -51,8 +58,8 @@ struct Lane {
   HoldRules rules;
   PromptClock prompt;
   GantryLease gantry;
-  PinGuard pins;
-  Seconds came_late = 0;  // By how much the camera missed the end of the action before a watch.
+  bool past_failure = false;  // In a teardown or a recovery after a step that did not pass.
+  Seconds came_late = 0;      // By how much the camera missed the end of the action before a watch.
 };
 
 /// The device under test did not do what a step expects.

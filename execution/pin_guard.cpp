@@ -10,31 +10,38 @@ namespace execution {
 
 using Pin = language::Press::Pin;
 
-std::optional<std::string> PinGuard::refusal(const language::Press& press) const {
-  if (press.pin == Pin::none || !terminal_->card->tries) return std::nullopt;
-  const auto& card = *terminal_->card;
-  const bool counted_already = typed_ != Pin::none && !confirmed_;
-  const int left = *card.tries - attempts_ + (counted_already ? 1 : 0);
+std::optional<std::string> PinGuard::refusal(const language::Terminal& terminal, const language::Press& press) const {
+  if (press.pin == Pin::none || !terminal.card->tries) return std::nullopt;
+  const auto& card = *terminal.card;
+  const int left = *card.tries - (unconfirmed() ? attempts_before_ : attempts_);
   if (left > (press.pin == Pin::wrong ? 1 : 0)) return std::nullopt;
-  const auto reason = fmt::format("the card '{}' has had {} wrong or unproven PINs of the {} that block it", card.name,
-                                  attempts_, *card.tries);
-  if (left == 1) return reason + ", so its last try is kept for the right PIN; add a case that enters it";
-  return reason + "; check the card, then run 'orchestrator cards --reset " + card.name + "'";
+  if (left == 1) {
+    return fmt::format(
+        "the card '{}' is down to its last try, which is kept for the right PIN; add a case that enters it", card.name);
+  }
+  return fmt::format(
+      "the card '{0}' may be down to its last try, and its PIN was not seen to work; check the card and its PIN, then "
+      "run 'orchestrator cards --reset {0}'",
+      card.name);
 }
 
-void PinGuard::will_press(const language::Press& press) {
+void PinGuard::will_press(const language::Terminal& terminal, const language::Press& press) {
+  const auto& confirm_key = terminal.model->pin_confirm_key;
   if (press.pin != Pin::none) {
-    if (typed_ == Pin::none || confirmed_) ++attempts_;
+    if (!unconfirmed()) attempts_before_ = attempts_;
+    attempts_ = attempts_before_ + 1;
+    // If the rig file's PIN fails here too, it may simply be wrong, and must not get the last try as well.
+    if (press.pin == Pin::right && !ever_proven_ && terminal.card->tries == attempts_ + 1) ++attempts_;
     typed_ = press.pin;
-    confirmed_ = terminal_->model->pin_confirm_key.empty();
+    confirmed_ = confirm_key.empty();
   }
-  const auto confirms = [&](const language::Key* key) { return key->name == terminal_->model->pin_confirm_key; };
+  const auto confirms = [&](const language::Key* key) { return key->name == confirm_key; };
   confirmed_ = confirmed_ || std::any_of(press.keys.begin(), press.keys.end(), confirms);
 }
 
-void PinGuard::saw(const vision::Reading& reading, bool as_expected) {
-  if (typed_ != Pin::right || !confirmed_) return;
-  const auto proofs = terminal_->screen_texts(terminal_->model->pin_accepted);
+void PinGuard::saw(const language::Terminal& terminal, const vision::Reading& reading, bool as_expected) {
+  if (!awaits_proof()) return;
+  const auto proofs = terminal.screen_texts(terminal.model->pin_accepted);
   const auto shown = [&](const std::string& text) {
     return vision::find(reading, {vision::Expectation::Kind::text, text}).presence ==
            vision::Finding::Presence::present;
@@ -42,10 +49,11 @@ void PinGuard::saw(const vision::Reading& reading, bool as_expected) {
   if (proofs.empty() ? !as_expected : std::none_of(proofs.begin(), proofs.end(), shown)) return;
   attempts_ = 0;
   typed_ = Pin::none;
+  ever_proven_ = true;
 }
 
 void PinGuard::case_passed() {
-  if (typed_ != Pin::none && !confirmed_) --attempts_;
+  if (unconfirmed()) attempts_ = attempts_before_;
   typed_ = Pin::none;
 }
 

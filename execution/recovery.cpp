@@ -36,8 +36,12 @@ Task<> run_stage(Lane& lane, const language::Steps& stage) {
 Task<bool> try_stages(Lane& lane) {
   const auto& terminal = *lane.terminal;
   const auto& model = *terminal.model;
+  const bool can_tell = !terminal.screen_texts(model.idle_screen).empty() && (terminal.camera || model.look_from);
+  // The screen may still prove that the card took its PIN, until the card is taken out.
+  if (can_tell && lane.memory.pins.awaits_proof()) co_await shows_idle(lane, 0);
+  lane.gantry.release();
   co_await take_card_out(lane);
-  if (terminal.screen_texts(model.idle_screen).empty() || (!terminal.camera && !model.look_from)) {
+  if (!can_tell) {
     // With no way to tell whether it helped, only the mildest stage is tried.
     if (!model.recovery.empty() && !switches_power(model.recovery[0])) co_await run_stage(lane, model.recovery[0]);
     co_return true;
@@ -74,6 +78,7 @@ Task<JobResult> take_card_out(Lane& lane) {
 
 Task<JobResult> recover(Lane& lane) {
   JobResult failure{reports::Verdict::error};
+  lane.past_failure = true;
   // A second round is for what the rig cannot sense: a jam or a missed press during the first.
   for (int attempt = 0, rounds = 0; attempt < recovery_attempts && rounds < 2; ++attempt) {
     try {

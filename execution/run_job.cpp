@@ -44,6 +44,7 @@ Task<JobResult> run_case(Lane& lane, Job job) {
   record.started = lane.station.now();
   lane.station.begin_case(record);
   lane.memory.typed_secrets.clear();
+  lane.memory.pins.new_case();
   StepRunner steps(lane, job.id);
   JobResult result;
 
@@ -62,7 +63,7 @@ Task<JobResult> run_case(Lane& lane, Job job) {
       outcome.message += "; then in the teardown: " + teardown.message;
     }
   }
-  if (outcome.verdict == Verdict::passed) lane.pins.case_passed();
+  if (outcome.verdict == Verdict::passed) lane.memory.pins.case_passed();
   result.verdict = outcome.verdict;
   result.message = lane.secrets().mask(outcome.message);
   result.touched = steps.touched();
@@ -120,7 +121,7 @@ Task<JobResult> run_job(Station& station, const RunPlan& plan, LaneMemory& memor
     result = {Verdict::error, error.what(), true};
   }
   lane.gantry.release();
-  result.pin_attempts = memory.pin_attempts;
+  result.pin_attempts = memory.pins.attempts();
   result.card_may_be_in = memory.card_may_be_in;
   co_return result;
 }

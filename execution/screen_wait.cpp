@@ -17,7 +17,7 @@ constexpr Seconds poll_interval = 0.2;
 constexpr Seconds watch_before_yielding = 3;
 constexpr Seconds shortest_message = 2;  // Looking away for less than this hides nothing that a person could read.
 constexpr Seconds longest_blocked_view = 120;
-constexpr Seconds time_to_look_and_answer = 10;  // Before a prompt expires: this look, someone's turn, then the press.
+
 constexpr int extra_frames_when_in_doubt = 5;
 constexpr size_t pictures_kept = 4;
 
@@ -59,7 +59,7 @@ class ScreenWait {
       const bool decided =
           judgement.outcome == Outcome::met || judgement.outcome == Outcome::forbidden || (late && !in_doubt);
       remember(frame, reading, decided);
-      lane_.pins.saw(reading, judgement.outcome == Outcome::met);
+      lane_.memory.pins.saw(terminal_, reading, judgement.outcome == Outcome::met && !lane_.past_failure);
       co_await lane_.store_pin_attempts();
       if (judgement.outcome == Outcome::met) {
         note_success(frame.exposed);
@@ -80,7 +80,7 @@ class ScreenWait {
 
   Task<Frame> frame_from_carriage() {
     auto& gantry = lane_.gantry;
-    if (!holding_) {
+    if (!holding_ && !(gantry.at_viewpoint() && last_frame_ >= began_ + look_.timeout)) {
       const auto turn = polling_turn();
       co_await gantry.acquire(turn);
     }
@@ -96,7 +96,9 @@ class ScreenWait {
     if (first_here || !holding_ || record_.pictures.empty()) gantry.note_look(look_began);
     const auto view = co_await station_.view(gantry.arrived());
     if (view != planning::View::clear) throw RigError("the gantry lost its position while the camera was looking");
-    if (!holding_) gantry.release();
+    // The frame that ends a wait is followed by a teardown, or by more frames if it is in doubt.
+    const bool last = frame.exposed >= began_ + look_.timeout;
+    if (!holding_ && !last && !lane_.prompt_is_running_out()) gantry.release();
     co_return frame;
   }
 
@@ -143,6 +145,11 @@ class ScreenWait {
     auto prompt = lane_.prompt;
     if (last_miss_) prompt.screen_came_after(*last_miss_);
     turn.deadline = std::max(turn.earliest, std::min(end, prompt.expiry(now) - time_to_look_and_answer));
+    if (last_miss_ && turn.due + settle >= end - poll_interval) {
+      // One more look would come just before the end, and need yet another just after it.
+      turn.earliest = turn.due = turn.deadline = std::max(end, next_frame_) - settle;
+      next_frame_ = std::max(end, next_frame_);
+    }
     return turn;
   }
 
@@ -212,7 +219,7 @@ class ScreenWait {
   Seconds input_ = 0;
   Seconds began_ = 0;       // The timeout counts from here.
   Seconds next_frame_ = 0;  // No frame is exposed before this.
-  Seconds last_frame_ = 0;
+  Seconds last_frame_ = -common::never;
   Seconds frame_time_ = 0;  // From the last exposure until its reading.
   std::optional<Seconds> last_miss_;
   std::string last_text_;

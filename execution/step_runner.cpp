@@ -43,6 +43,7 @@ Task<StepRunner::Outcome> StepRunner::run(std::vector<Interpreter::Section> sect
     lane_.gantry.release();
     lane_.prompt.forget();
   }
+  lane_.past_failure = lane_.past_failure || outcome.verdict != Verdict::passed;
   previous_ = {};
   co_return outcome;
 }
@@ -92,7 +93,8 @@ Task<> StepRunner::act(language::Action action, reports::StepRecord& record) {
     co_await lane_.gantry.move(job);
     if (!travel->moves.empty()) note_input("gcode", lane_.station.now());
   } else {
-    if (!holding) lane_.gantry.release();
+    if (!holding && !(std::holds_alternative<language::Feed>(action) && lane_.prompt_is_running_out()))
+      lane_.gantry.release();
     if (lane_.rules.leads_to_watch(coming, 0)) co_await lane_.gantry.go_to_viewpoint();
     if (const auto* servo = std::get_if<language::Feed>(&action)) co_await feed(*servo);
     if (const auto* supply = std::get_if<language::Power>(&action)) co_await power(*supply);
@@ -107,11 +109,11 @@ Task<> StepRunner::prepare(Lookahead& coming) {
   for (presses_in_stream_ = 0; const auto* next = coming.at(presses_in_stream_); ++presses_in_stream_) {
     const auto* keys = std::get_if<language::Press>(&next->action);
     if (keys == nullptr) break;
-    if (const auto refusal = lane_.pins.refusal(*keys)) {
+    if (const auto refusal = lane_.memory.pins.refusal(*lane_.terminal, *keys)) {
       if (presses_in_stream_ == 0) throw RigError(*refusal);
       break;
     }
-    lane_.pins.will_press(*keys);
+    lane_.memory.pins.will_press(*lane_.terminal, *keys);
   }
   const auto* travel = std::get_if<language::Travel>(&action);
   const bool harmless = std::holds_alternative<language::Look>(action) ||
@@ -159,7 +161,7 @@ Task<> StepRunner::take_turn(Lookahead& coming) {
 
 // Keys meant for one prompt could do anything on the next screen, such as showing a PIN as an amount.
 void StepRunner::refuse_if_prompt_expired() const {
-  if (lane_.prompt.expiry(lane_.station.now()) > lane_.station.now()) return;
+  if (lane_.past_failure || lane_.prompt.expiry(lane_.station.now()) > lane_.station.now()) return;
   throw RigError("the rig kept the terminal waiting for longer than a prompt lasts");
 }
 
@@ -183,14 +185,15 @@ Task<> StepRunner::press(Lookahead& coming) {
 
 Task<> StepRunner::feed(language::Feed feed) {
   refuse_if_prompt_expired();
-  lane_.memory.card_may_be_in = true;
+  const bool was_in = std::exchange(lane_.memory.card_may_be_in, true);
   const Seconds expected_end = lane_.station.now() + fixed_time(feed);
   for (const int angle : feed.angles) co_await lane_.station.sweep(angle);
   lane_.prompt.kept_waiting(std::max(0.0, lane_.station.now() - expected_end));
   const auto& actions = lane_.terminal->feeder->actions;
   const auto out = actions.find("remove_card");
   lane_.memory.card_may_be_in = out != actions.end() && out->second.back() != feed.angles.back();
-  note_input(lane_.memory.card_may_be_in ? "card in" : "card out", lane_.station.now());
+  const bool idle_sweep = feed.angles.size() == 1 && !was_in && !lane_.memory.card_may_be_in;
+  if (!idle_sweep) note_input(lane_.memory.card_may_be_in ? "card in" : "card out", lane_.station.now());
   co_return {};
 }
 

@@ -7,9 +7,10 @@
 namespace planning {
 namespace {
 
-constexpr Seconds patience = 20;        // A turn that has waited this long goes before cheaper ones.
-constexpr Seconds reading_time = 0.12;  // A frame just taken is about this far from becoming a request.
-constexpr Seconds yield_notice = 0.7;   // A watcher asks whether to yield once a frame.
+constexpr Seconds patience = 20;           // A turn that has waited this long goes before cheaper ones.
+constexpr double worth_of_waiting = 0.05;  // Gantry seconds spent to spare a terminal one second of waiting.
+constexpr Seconds reading_time = 0.12;     // A frame just taken is about this far from becoming a request.
+constexpr Seconds yield_notice = 0.7;      // A watcher asks whether to yield once a frame.
 
 }  // namespace
 
@@ -56,7 +57,7 @@ Seconds GantryArbiter::waste(const Turn& turn, common::Vec3 from, Seconds now) c
 
 Seconds GantryArbiter::cost(const Turn& turn, Seconds now) const {
   const Seconds waited = now - std::max(turn.asked, std::min(turn.due, turn.deadline));
-  return waited > patience ? -waited : waste(turn, position_, now);
+  return waited > patience ? -waited : waste(turn, position_, now) - waited * worth_of_waiting;
 }
 
 GantryArbiter::Decision GantryArbiter::decide(Seconds now) {

@@ -31,7 +31,8 @@ Press press_named(const Call& call, const std::vector<Node>& names, bool secret)
     } else if (name.text == "," || name.text == ".") {
       advice = "type an amount as its digits: 1250 for 12,50";
     }
-    throw Mistake(name.where, fmt::format("the model {} has no key '{}'", model.name, name.text), advice);
+    throw Mistake(name.where, fmt::format("there is no key '{}'", name.text),
+                  fmt::format("on the model {}, {}", model.name, advice));
   }
   return press;
 }

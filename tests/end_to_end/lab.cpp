@@ -26,13 +26,16 @@ RunResult Lab::run(std::vector<std::string> arguments, const std::vector<std::st
   if (std::find(arguments.begin(), arguments.end(), "--out") == arguments.end()) {
     arguments.insert(arguments.end(), {"--out", "run-" + std::to_string(++runs_)});
   }
-  RunResult result{support::run_program(*this, arguments, environment), path() / *(std::find(arguments.begin(), arguments.end(), "--out") + 1)};
+  RunResult result{support::run_program(*this, arguments, environment),
+                   path() / *(std::find(arguments.begin(), arguments.end(), "--out") + 1)};
   UNSCOPED_INFO(result.output << result.errors);
-  if (exists(result.out / "summary.json")) result.summary = nlohmann::json::parse(support::file_text(result.out / "summary.json"));
+  if (exists(result.out / "summary.json"))
+    result.summary = nlohmann::json::parse(support::file_text(result.out / "summary.json"));
   return result;
 }
 
-RunResult Lab::run_suite(const std::string& text, std::vector<std::string> options, const std::vector<std::string>& environment) const {
+RunResult Lab::run_suite(const std::string& text, std::vector<std::string> options,
+                         const std::vector<std::string>& environment) const {
   write("suite.yaml", "rig: twin\nimport: scenarios/keywords/payment.yaml\n" + text);
   options.insert(options.begin(), "suite.yaml");
   return run(options, environment);
@@ -43,4 +46,9 @@ void Lab::edit(const std::filesystem::path& file, const std::string& before, con
   const auto at = text.find(before);
   REQUIRE(at != std::string::npos);
   write(file, text.replace(at, before.size(), after));
+}
+
+int trials(int usual) {
+  const char* asked = std::getenv("ORCHESTRATOR_TRIALS");
+  return asked != nullptr ? std::stoi(asked) : usual;
 }

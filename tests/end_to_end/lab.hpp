@@ -25,10 +25,14 @@ class Lab : public support::ScratchFolder {
   /// Adds an --out, unless the arguments have one.
   RunResult run(std::vector<std::string> arguments, const std::vector<std::string>& environment = {}) const;
   /// Runs this text as a suite on the built-in twin, or on a --rig among `options`. It imports the payment keywords.
-  RunResult run_suite(const std::string& text, std::vector<std::string> options = {}, const std::vector<std::string>& environment = {}) const;
+  RunResult run_suite(const std::string& text, std::vector<std::string> options = {},
+                      const std::vector<std::string>& environment = {}) const;
   /// Replaces the first `before` in a file, which must hold it.
   void edit(const std::filesystem::path& file, const std::string& before, const std::string& after) const;
 
  private:
   mutable int runs_ = 0;
 };
+
+/// How many seeds a campaign tries: `usual`, or ORCHESTRATOR_TRIALS for the long ones in docs/figures.md.
+int trials(int usual);
