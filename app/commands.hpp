@@ -22,6 +22,10 @@ Command report_command(CLI::App& program);
 Command read_command(CLI::App& program);
 Command cards_command(CLI::App& program);
 Command steps_command(CLI::App& program);
+Command twin_command(CLI::App& program);
+Command doctor_command(CLI::App& program);
+Command teach_command(CLI::App& program);
+Command import_command(CLI::App& program);
 
 /// The suites and the options that choose among their cases.
 void add_selection_options(CLI::App& command, execution::Selection& selection);

@@ -59,6 +59,8 @@ class GrblDriver {
   std::string take_output();
   std::vector<Event> take_events();
   common::Seconds next_deadline() const;
+  /// As read on this connection. Only when ready.
+  const GrblSettings& settings() const { return connection_.settings; }
 
  private:
   /// Connecting passes through these in order as far as `idle`. A clean stop re-enters at `halting`.

@@ -128,6 +128,10 @@ void GrblSettings::read(std::string_view line) {
   if (const auto value = take_number<double>(line)) values_[*number] = *value;
 }
 
+std::optional<double> GrblSettings::value(int number) const {
+  return values_.contains(number) ? std::optional(values_.at(number)) : std::nullopt;
+}
+
 std::optional<bool> GrblSettings::homing_enabled() const {
   if (!values_.contains(22)) return std::nullopt;
   return static_cast<int>(values_.at(22)) % 2 == 1;  // grblHAL keeps options in the higher bits.

@@ -41,6 +41,8 @@ class GrblSettings {
  public:
   void read(std::string_view line);
 
+  /// Unknown if the controller does not list it.
+  std::optional<double> value(int number) const;
   /// Unknown if the controller does not list `$22`.
   std::optional<bool> homing_enabled() const;
   int status_mask() const;

@@ -1,0 +1,312 @@
+#include "commissioning/teacher.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+#include <sstream>
+
+#include "commissioning/camera.hpp"
+#include "commissioning/keyboard.hpp"
+#include "commissioning/outline.hpp"
+#include "common/text.hpp"
+
+namespace commissioning {
+namespace {
+
+constexpr double longest_low_step_mm = 1;  // Below the safe height, one slip of the hand must not break anything.
+
+constexpr const char* teaching_help =
+    R"(  arrows or h j k l   move in X and Y          m   mark a key here, fully pressed
+  PgUp PgDn or u d    move in Z                f   fill in the keypad from three marked keys
+  1 2 3 4             0.1, 1, 10, 50 mm steps  x   forget a key
+  t                   rise to the safe height  p   place the whole terminal by a key here
+  g                   go over a key, or X Y    v   view the display from here
+  s                   show the keys            i   type the idle screen's text
+  w                   write the model          q   quit                     ?   this help)";
+
+void say(const std::string& text) {
+  fmt::print("{}\n", common::printable(text));
+  std::fflush(stdout);
+}
+
+class Teacher {
+ public:
+  Teacher(Lesson& lesson, const Hardware& hardware, EventLoop& loop, Gantry& gantry, int input)
+      : lesson_(lesson),
+        draft_(lesson.draft),
+        limits_(lesson.rig.gantry),
+        hardware_(hardware),
+        loop_(loop),
+        gantry_(gantry),
+        keyboard_(input, loop) {}
+
+  bool run() {
+    say(teaching_help);
+    show_position();
+    for (bool warned = false;;) {
+      const auto key = keyboard_.key();
+      if (!key) return !unwritten_;
+      if (*key == 'q' && (!unwritten_ || warned)) return true;
+      if (std::isspace(static_cast<unsigned char>(*key)) != 0) continue;
+      warned = *key == 'q';
+      try {
+        obey(*key);
+      } catch (const planning::UnsafePath& unsafe) {
+        say(std::string("Refused: that move ") + unsafe.what() + ".");
+      } catch (const CameraFault& fault) {
+        say(std::string("The camera failed: ") + fault.what());
+      } catch (const language::InputError& error) {
+        say(error.what());
+      }
+    }
+  }
+
+ private:
+  void obey(char key) {
+    constexpr std::array steps_mm{0.1, 1.0, 10.0, 50.0};
+    if (key >= '1' && key <= '4') {
+      step_mm_ = steps_mm.at(key - '1');
+      return show_position();
+    }
+    static const std::map<char, std::function<void(Teacher&)>> commands = {
+        {'h',
+         [](Teacher& self) {
+           self.jog({-1, 0});
+         }},
+        {'l',
+         [](Teacher& self) {
+           self.jog({1, 0});
+         }},
+        {'j',
+         [](Teacher& self) {
+           self.jog({0, -1});
+         }},
+        {'k',
+         [](Teacher& self) {
+           self.jog({0, 1});
+         }},
+        {'u', &Teacher::jog_up},
+        {'d', &Teacher::jog_down},
+        {'t', &Teacher::rise},
+        {'g', &Teacher::go},
+        {'m', &Teacher::mark},
+        {'f', &Teacher::fill},
+        {'x', &Teacher::forget},
+        {'p', &Teacher::place},
+        {'v', &Teacher::view},
+        {'i', &Teacher::type_idle_text},
+        {'s', &Teacher::show_keys},
+        {'w', &Teacher::write},
+        {'q', [](Teacher&) { say("There are changes that are not written. Press w to write them, or q again."); }},
+        {'?', [](Teacher&) { say(teaching_help); }}};
+    if (!commands.contains(key)) return say("That key does nothing; ? shows those that do.");
+    commands.at(key)(*this);
+  }
+
+  void show_position() {
+    const auto at = gantry_.position();
+    say(fmt::format("X {:.1f}  Y {:.1f}  Z {:.1f}  step {:g} mm", at.x, at.y, at.z, step_mm_));
+    keyboard_.drop_typed_ahead();
+  }
+
+  /// In thousandths, so that steps add up exactly.
+  static double within(common::Range travel, double wanted) {
+    const double rounded = std::round(wanted * 1000) / 1000;
+    if (!travel.contains(rounded)) say("That is the end of the travel.");
+    return std::clamp(rounded, travel.low, travel.high);
+  }
+
+  // Down among the keys the finger may be in one, so even a short step is a hop. A long one stays up.
+  void jog(common::Vec2 direction) {
+    const auto from = gantry_.position();
+    const common::Vec2 to{within(limits_.travel.x, from.x + direction.x * step_mm_),
+                          within(limits_.travel.y, from.y + direction.y * step_mm_)};
+    if (from.z >= limits_.safe_height || step_mm_ > longest_low_step_mm) {
+      gantry_.cross_to(to);
+    } else if (to != from.xy()) {
+      const double hop = std::min(from.z + draft_.key_travel() + limits_.clearance, limits_.safe_height);
+      gantry_.follow({{{from.x, from.y, hop}}, {{to.x, to.y, hop}}, {{to.x, to.y, from.z}}});
+    }
+    show_position();
+  }
+
+  void move_to_height(double z) {
+    const auto from = gantry_.position();
+    gantry_.follow({{{from.x, from.y, within(limits_.travel_z, z)}}});
+    show_position();
+  }
+
+  void jog_up() { move_to_height(gantry_.position().z + step_mm_); }
+  void rise() { move_to_height(std::max(gantry_.position().z, limits_.safe_height)); }
+
+  void jog_down() {
+    const double z = gantry_.position().z;
+    move_to_height(std::max(z - step_mm_, std::min(limits_.safe_height, z - longest_low_step_mm)));
+  }
+
+  const DraftKey& known_key(const std::string& name) const {
+    if (const auto* key = draft_.find(name)) return *key;
+    std::vector<std::string> names(draft_.keys().size());
+    std::ranges::transform(draft_.keys(), names.begin(), &DraftKey::name);
+    throw language::InputError(fmt::format("There is no key '{}'; {}", name, common::suggest(name, names)));
+  }
+
+  void go() {
+    const auto answer = keyboard_.line("Go to which key, or X Y, or 'view'? ");
+    if (answer.empty()) return;
+    common::Vec2 point;
+    if (std::istringstream words(answer); words >> point.x >> point.y && words.eof()) {
+      gantry_.cross_to(point);
+    } else if (answer == "view" && draft_.viewpoint()) {
+      gantry_.cross_to(*draft_.viewpoint());
+    } else {
+      // It stays up, since the plate may have moved or the guess be wrong.
+      const auto& key = known_key(answer);
+      gantry_.cross_to(key.at.xy());
+      say(fmt::format("Over '{}', which is {} Z {:.1f}.", key.name,
+                      key.guessed ? "guessed to be fully pressed at" : "fully pressed at", key.at.z));
+    }
+    show_position();
+  }
+
+  void mark() {
+    const auto name = keyboard_.line("Mark which key? ");
+    if (name.empty()) return;
+    if (gantry_.position().z + draft_.key_travel() + limits_.clearance > limits_.safe_height) {
+      return say("Not marked: a key here would reach up to the safe height. Go down until it is fully pressed.");
+    }
+    draft_.mark(name, gantry_.position());
+    unwritten_ = true;
+    say(fmt::format("Marked '{}'.", draft_.find(name)->name));
+    rise();
+  }
+
+  void fill() {
+    if (!draft_.fill_grid()) {
+      return say(
+          "First mark three keys of the keypad that are not in line, such as 1, 3 and red, each under its right name.");
+    }
+    unwritten_ = true;
+    show_keys();
+    say("Check one key of each row with g. Marking it again corrects its whole row and column.");
+  }
+
+  void forget() {
+    const auto name = keyboard_.line("Forget which key? ");
+    if (name.empty()) return;
+    say(fmt::format("Forgot '{}'.", known_key(name).name));
+    unwritten_ = draft_.forget(name);
+  }
+
+  void place() {
+    const auto name = keyboard_.line("Which key is the tool over? ");
+    if (name.empty()) return;
+    draft_.move_by(gantry_.position().xy() - known_key(name).at.xy());
+    show_place();
+  }
+
+  void show_place() const {
+    say(fmt::format("In the rig file, give {} 'at: {}'.",
+                    lesson_.terminal.empty() ? "the terminal" : "'" + lesson_.terminal + "'",
+                    to_node(draft_.origin()).to_string()));
+  }
+
+  void show_keys() {
+    for (const auto& key : draft_.keys()) {
+      say(fmt::format("  {:<8} X {:6.1f}  Y {:6.1f}  Z {:5.1f}{}", key.name, key.at.x, key.at.y, key.at.z,
+                      key.guessed ? "  guessed" : ""));
+    }
+    if (draft_.keys().empty()) say("No key is marked yet.");
+  }
+
+  void view() {
+    if (!hardware_.carriage_camera)
+      return say("The rig has no camera on the carriage. 'orchestrator doctor' finds the corners for a fixed one.");
+    rise();
+    const cv::Mat frame = Camera(loop_, *hardware_.carriage_camera, lesson_.rig.camera).look();
+    const auto found = find_display(frame, reader_, draft_.language());
+    const auto picture = save_picture(frame, found);
+    if (!found) {
+      return say(fmt::format(
+          "No display with text lies wholly in the picture and over its middle. See {}, move, and press v again.",
+          picture));
+    }
+    draft_.set_view(gantry_.position().xy(), found->corners);
+    unwritten_ = true;
+    say(fmt::format("This is now the viewpoint. The display, outlined in {}, shows {}.", picture,
+                    quoted_lines(found->reading)));
+    // A line with digits is likely to be a clock or an amount.
+    const auto& lines = found->reading.lines;
+    const auto steady = std::ranges::find_if(
+        lines, [](auto& line) { return line.text.find_first_of("0123456789") == std::string::npos; });
+    if (steady == lines.end() || idle_text_settled_) return;
+    draft_.set_idle_text(steady->text);
+    say(fmt::format("\"{}\" is taken as the idle screen. If the terminal is not idle, press v again when it is, or i.",
+                    steady->text));
+  }
+
+  std::string save_picture(const cv::Mat& frame, const std::optional<FoundDisplay>& found) const {
+    cv::Mat picture = frame.clone();
+    if (found) {
+      const auto outline = in_pixels(found->corners, frame.size());
+      cv::polylines(picture, std::vector<cv::Point>(outline.begin(), outline.end()), true, {0, 0, 255}, 2);
+    }
+    std::vector<uchar> jpeg;
+    cv::imencode(".jpg", picture, jpeg);
+    auto file = std::filesystem::path(lesson_.model_file).replace_extension(".view.jpg");
+    write_file(file, {jpeg.begin(), jpeg.end()});
+    return file;
+  }
+
+  void type_idle_text() {
+    const auto text = keyboard_.line("Text on the idle screen: ");
+    if (text.empty()) return;
+    draft_.set_idle_text(text);
+    idle_text_settled_ = unwritten_ = true;
+  }
+
+  void write() {
+    if (draft_.keys().empty()) return say("Mark some keys first.");
+    const auto& file = lesson_.model_file;
+    if (exists(file) && !written_) {
+      auto backup = file.string() + ".old";
+      for (int copy = 2; std::filesystem::exists(backup); ++copy) backup = fmt::format("{}.old{}", file.string(), copy);
+      write_file(backup, language::read_source(file)->text);
+      say(fmt::format("Replacing {}. The old one, with its comments, is kept as {}.", file.string(), backup));
+    }
+    write_file(file, draft_.to_yaml("Written by 'orchestrator teach'. Check the texts under 'screens' and 'pin'."));
+    written_ = true;
+    unwritten_ = false;
+    say(fmt::format("Wrote {} with {} keys.", file.string(), draft_.keys().size()));
+    if (!draft_.viewpoint()) say("It has no viewpoint, so only a fixed camera can read its display.");
+    if (!draft_.has_idle_text()) say("It has no idle screen, so a run cannot tell whether it has recovered.");
+    show_place();
+  }
+
+  Lesson& lesson_;
+  ModelDraft& draft_;
+  const language::Gantry& limits_;
+  const Hardware& hardware_;
+  EventLoop& loop_;
+  Gantry& gantry_;
+  Keyboard keyboard_;
+  vision::ScreenReader reader_;
+  double step_mm_ = 10;
+  bool idle_text_settled_ = draft_.has_idle_text();
+  bool unwritten_ = false;
+  bool written_ = false;
+};
+
+}  // namespace
+
+bool teach(Lesson& lesson, const Hardware& hardware, EventLoop& loop, Gantry& gantry, int input) {
+  say(fmt::format("{} {}{}.", exists(lesson.model_file) ? "Correcting" : "Teaching", lesson.model_file.string(),
+                  lesson.rig.simulated ? " on a simulated rig" : ""));
+  say(gantry.connect().firmware + " is ready.");
+  return Teacher(lesson, hardware, loop, gantry, input).run();
+}
+
+}  // namespace commissioning
