@@ -122,17 +122,21 @@ std::optional<FoundDisplay> find_display(const cv::Mat& frame, vision::ScreenRea
 }
 
 cv::Point2d displacement(const cv::Mat& before, const cv::Mat& after, const Quad& area) {
-  const cv::Rect box =
-      vision::box_around(vision::part_of(area, common::Area{{0, 1}, {0, 1}}.grown(0.2)), before.size());
-  const auto prepared = [&](const cv::Mat& picture) {
-    cv::Mat grey;
-    cv::cvtColor(picture(box), grey, cv::COLOR_BGR2GRAY);
-    grey.convertTo(grey, CV_32F);
-    return grey;
+  // What lies near the picture's edge may leave it.
+  const cv::Rect inner(before.cols / 8, before.rows / 8, before.cols * 3 / 4, before.rows * 3 / 4);
+  const auto around = vision::part_of(area, common::Area{{0, 1}, {0, 1}}.grown(0.2));
+  const cv::Rect box = vision::box_around(around, before.size()) & inner;
+  if (box.empty()) return {};
+  const auto grey = [](const cv::Mat& picture) {
+    cv::Mat result;
+    cv::cvtColor(picture, result, cv::COLOR_BGR2GRAY);
+    return result;
   };
-  cv::Mat window;
-  cv::createHanningWindow(window, box.size(), CV_32F);
-  return cv::phaseCorrelate(prepared(before), prepared(after), window);
+  cv::Mat likeness;
+  cv::matchTemplate(grey(after), grey(before(box)), likeness, cv::TM_CCOEFF_NORMED);
+  cv::Point best;
+  cv::minMaxLoc(likeness, nullptr, nullptr, nullptr, &best);
+  return best - box.tl();
 }
 
 std::string quoted_lines(const vision::Reading& reading) {
