@@ -29,7 +29,8 @@ class Camera : public CameraActor::base {
 
   void on_exit() override {
     postbox_->close();
-    exposures_.clear();
+    for (auto& exposure : std::exchange(exposures_, {}))
+      exposure.second.promise.deliver(failure("the camera stopped working"));
     journal_ = nullptr;
   }
 

@@ -139,7 +139,8 @@ class Gantry : public GantryActor::base {
     report_at_ = common::never;
     // Counted back from the end, so that a slow machine gives a late time, never an early one.
     const Seconds since_pressing = axis_queue_.front().job.secret ? 0 : planned_.duration() - planned_.pressing_ends;
-    axis_queue_.front().promise.deliver(execution::Arrival{context_.now() - since_pressing});
+    axis_queue_.front().promise.deliver(
+        execution::Arrival{began_ + planned_.pressing_begins, context_.now() - since_pressing});
     axis_queue_.pop_front();
     start_job();
   }

@@ -29,7 +29,9 @@ class OcrWorker : public OcrActor::base {
     };
   }
 
-  void on_exit() override { unsent_.clear(); }
+  void on_exit() override {
+    for (auto& [promise, reading] : std::exchange(unsent_, {})) promise.deliver(std::move(reading));
+  }
 
  private:
   const Context& context_;

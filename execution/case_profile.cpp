@@ -135,20 +135,25 @@ class Profiler {
 
   void add_up_holds(Lookahead coming) {
     Seconds shortest_prompt = common::never;
-    Seconds from_neighbour = common::never;
+    std::vector<Seconds> distances;
     for (const auto& other : rig_->terminals) {
       if (terminal_ != nullptr && other.name == terminal_->name) continue;
       shortest_prompt = std::min(shortest_prompt, other.model->prompt_timeout);
       if (terminal_ == nullptr) continue;
       const auto apart = other.at - terminal_->at;
-      from_neighbour = std::min(from_neighbour, planning::direct_time({}, {apart.x, apart.y}, planner_->limits()));
+      distances.push_back(planning::direct_time({}, {apart.x, apart.y}, planner_->limits()));
+    }
+    // With many looks to choose from, the next turn is at a neighbour; with presses alone, wherever one is ready.
+    Seconds from_neighbour = 0;
+    if (!distances.empty()) {
+      const auto [nearest, furthest] = std::minmax_element(distances.begin(), distances.end());
+      from_neighbour = terminal_->camera ? (*nearest + *furthest) / 2 : *nearest;
     }
     for (auto times = times_.begin(); times != times_.end();) {
       const auto held = rules_.hold_length(coming);
       profile_.uses_gantry = profile_.uses_gantry || held > 0;
       // Between two turns the gantry has been with another terminal.
-      if (times->approach && from_neighbour != common::never)
-        profile_.gantry_time += std::max(0.0, from_neighbour - *times->approach);
+      if (times->approach) profile_.gantry_time += std::max(0.0, from_neighbour - *times->approach);
       Seconds longest = 0;
       for (size_t i = 0; i < std::max<size_t>(held, 1); ++i, ++times) {
         profile_.gantry_time += times->moving + (held > 0 ? times->waiting : 0);

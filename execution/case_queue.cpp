@@ -42,6 +42,8 @@ CaseQueue::CaseQueue(const RunPlan& plan, std::optional<int64_t> rounds, std::op
     lane_set_of_case_.push_back(std::find(lane_sets_.begin(), lane_sets_.end(), lanes_of(planned)) -
                                 lane_sets_.begin());
   }
+  for (size_t i = 0; i < plan.cases.size(); ++i)
+    segments_[segment_of_case_[i]].first_cases.try_emplace(lane_set_of_case_[i], i);
   last_batch_ = rounds ? *rounds * static_cast<int64_t>(segments_.size()) : INT64_MAX;
 }
 
@@ -139,9 +141,8 @@ bool CaseQueue::may_have_work(int lane, const Chooser& choose) const {
   }
   const auto per_round = static_cast<int64_t>(segments_.size());
   for (auto number = next_batch_; number < last_batch_ && number < next_batch_ + per_round; ++number) {
-    const auto& segment = segments_[number % per_round];
-    for (size_t i = segment.begin; i < segment.end; ++i) {
-      if (fits(static_cast<int64_t>(i))) return true;
+    for (const auto& first : segments_[number % per_round].first_cases) {
+      if (fits(static_cast<int64_t>(first.second))) return true;
     }
   }
   return false;

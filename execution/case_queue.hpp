@@ -41,6 +41,8 @@ class CaseQueue {
   std::vector<int64_t> remove_if(const std::function<bool(int64_t)>& doomed, bool all_rounds = false);
 
   bool endless() const { return endless_; }
+  /// Grows whenever more is laid out.
+  int64_t laid_out() const { return next_batch_; }
 
  private:
   /// Neighbouring cases of one suite that may run in any order. A `stop_on_failure` case is a segment of its own.
@@ -48,6 +50,7 @@ class CaseQueue {
     size_t begin = 0;
     size_t end = 0;
     bool barrier = false;
+    std::map<size_t, size_t> first_cases;  // By set of lanes.
   };
   /// A segment in one round, with a queue for each set of lanes.
   struct Batch {

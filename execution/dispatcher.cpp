@@ -96,7 +96,10 @@ void Dispatcher::take_case(int lane, Seconds now) {
     const auto attempt = first_attempts_.extract(*id);
     state.next_case = {Job::Kind::run_case, lane, place->terminal, planned.suite, *id, attempt ? attempt.mapped() : 1};
   }
-  if (state.next_case && !alone_ && plan_.case_of(state.next_case->id).profile.runs_alone) alone_ = lane;
+  if (!state.next_case || alone_) return;
+  const auto& next = plan_.case_of(state.next_case->id);
+  if (next.profile.runs_alone || (next.suite != state.suite && plan_.setups_that_run_alone.contains(next.suite)))
+    alone_ = lane;
 }
 
 bool Dispatcher::may_start(int lane) const {
@@ -146,7 +149,10 @@ void Dispatcher::finish_case(const Job& job, const JobResult& result) {
   const bool failed = result.verdict == reports::Verdict::failed;
   if (alone_ == job.lane) alone_.reset();
   if (result.suite_setup_failed) state.suite = failed ? state.suite : nullptr;
-  if (result.suite_setup_failed && failed) state.failed_setups[job.suite] = result.message;
+  if (result.suite_setup_failed && failed) {
+    state.failed_setups[job.suite] = result.message;
+    ++setbacks_;
+  }
   // After an error the outcome of what was pressed is unknown, so it is not pressed again.
   const bool may_retry =
       failed || (result.verdict == reports::Verdict::error && (!result.touched || source.repeatable));
@@ -163,6 +169,7 @@ void Dispatcher::finish_case(const Job& job, const JobResult& result) {
 void Dispatcher::note_unsuccessful(int64_t id) {
   const auto& planned = plan_.case_of(id);
   if (planned.source->critical) ++failures_;
+  if (planned.source->stop_on_failure) ++setbacks_;
   if (planned.source->stop_on_failure)
     stopped_suites_.try_emplace({id / static_cast<int64_t>(plan_.cases.size()), planned.suite}, id);
 }
@@ -170,6 +177,7 @@ void Dispatcher::note_unsuccessful(int64_t id) {
 void Dispatcher::withdraw(int lane, const std::string& reason, Seconds now) {
   if (lanes_[lane].withdrawn) return;
   lanes_[lane].withdrawn = reason;
+  ++setbacks_;
   events_.push_back({now, reports::RigEvent::Kind::withdrawn, plan_.terminal_of(lane)->name, reason});
 }
 
@@ -182,6 +190,7 @@ void Dispatcher::withdraw_all(const std::string& reason, Seconds now) {
 void Dispatcher::stop(const std::string& reason, Seconds now) {
   if (stopped_) return;
   stopped_ = reason;
+  ++setbacks_;
   events_.push_back({now, reports::RigEvent::Kind::note, "", "no further case is started: " + reason});
 }
 
@@ -218,6 +227,8 @@ bool Dispatcher::drop_cases_that_cannot_run(Seconds now, bool all_rounds) {
   const auto impaired = [](const LaneState& lane) { return lane.withdrawn || !lane.failed_setups.empty(); };
   if (interrupted_ || (!stopped_ && stopped_suites_.empty() && std::none_of(lanes_.begin(), lanes_.end(), impaired)))
     return false;
+  const auto state = std::pair(queue_.laid_out(), setbacks_);
+  if (std::exchange(last_reviewed_, state) == state && !all_rounds) return false;
   bool changed = false;
   // An endless run has no "rest" to report as skipped.
   const bool recorded = !stopped_ || !queue_.endless();

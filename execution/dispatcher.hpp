@@ -80,6 +80,8 @@ class Dispatcher {
   std::optional<std::string> stopped_;
   bool interrupted_ = false;
   int64_t failures_ = 0;
+  int64_t setbacks_ = 0;  // Counts all that can doom a queued case, so that the queue is searched only after one.
+  std::pair<int64_t, int64_t> last_reviewed_;
   Seconds margin_to_finish_ = 0;
   int64_t suite_teardown_id_;
   std::vector<reports::CaseRecord> records_;

@@ -210,7 +210,7 @@ class PlanMaker {
     if (is_new) {
       auto of_suite = plan_.interpreter(&suite, nullptr, terminal, true);
       of_suite.start({{"", suite_steps_for(suite.suite_setup, terminal)}});
-      suite_runs_alone_[&suite] |= profile(of_suite, terminal).runs_alone;
+      if (profile(of_suite, terminal).runs_alone) plan_.setups_that_run_alone.insert(&suite);
       known->second = of_suite.variables().assigned();
       of_suite.start({{"", suite_steps_for(suite.suite_teardown, terminal)}});
       profile(of_suite, terminal);
@@ -224,7 +224,7 @@ class PlanMaker {
     auto& sum = planned.profile;
     sum.gantry_time += (main.gantry_time + teardown.gantry_time) / planned.placements.size();
     sum.total_time += (main.total_time + teardown.total_time) / planned.placements.size();
-    sum.runs_alone = sum.runs_alone || main.runs_alone || teardown.runs_alone || (is_new && suite_runs_alone_[&suite]);
+    sum.runs_alone = sum.runs_alone || main.runs_alone || teardown.runs_alone;
     sum.wrong_pins = std::max(sum.wrong_pins, main.wrong_pins);
     sum.right_pin = main.right_pin;
     sum.uses_gantry = main.uses_gantry || teardown.uses_gantry;
@@ -255,7 +255,7 @@ class PlanMaker {
   language::Diagnostics diagnostics_;
   std::optional<planning::PathPlanner> planner_;
   std::map<std::pair<const language::Suite*, const language::Terminal*>, language::Bindings> suite_variables_;
-  std::map<const language::Suite*, bool> suite_runs_alone_;
+
   std::set<std::string> known_tags_;
   std::vector<std::string> known_names_;
 };

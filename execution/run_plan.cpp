@@ -8,7 +8,7 @@
 namespace execution {
 namespace {
 
-constexpr Seconds typical_start_and_park = 10;
+constexpr Seconds typical_start_and_park = 7;
 constexpr double scheduling_loss = 1.06;  // Looks that come too early, and turns that nobody is ready for.
 
 }  // namespace
@@ -61,6 +61,7 @@ Seconds RunPlan::estimate(int64_t rounds) const {
   Seconds alone = 0;
   Seconds gantry = 0;
   Seconds longest = 0;
+  Seconds longest_wait = 0;
   std::vector<Seconds> loads(lane_count());
   for (const auto& planned : cases) {
     const auto& profile = planned.profile;
@@ -70,13 +71,16 @@ Seconds RunPlan::estimate(int64_t rounds) const {
     }
     gantry += profile.gantry_time;
     longest = std::max(longest, profile.total_time);
+    longest_wait = std::max(longest_wait, profile.total_time - profile.gantry_time);
     for (const auto& placement : planned.placements)
       loads[placement.lane] += profile.total_time / planned.placements.size();
   }
   const Seconds busiest_lane = *std::max_element(loads.begin(), loads.end());
   const Seconds one_after_another = std::accumulate(loads.begin(), loads.end(), 0.0);
   const Seconds shared = std::min(one_after_another, std::max(gantry * scheduling_loss, busiest_lane));
-  return std::max(rounds * shared, longest) + rounds * alone + (rig ? typical_start_and_park : 0);
+  // At the start and the end, too few cases are under way to fill each other's waits.
+  const Seconds unfilled = std::min(longest_wait, rounds * (one_after_another - shared));
+  return std::max(rounds * shared + unfilled, longest) + rounds * alone + (rig ? typical_start_and_park : 0);
 }
 
 bool switches_power(const language::Steps& steps) {

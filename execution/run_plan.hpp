@@ -49,6 +49,7 @@ struct RunPlan {
   std::shared_ptr<language::Definitions> overrides = std::make_shared<language::Definitions>();
   language::Masker secrets;
   std::vector<PlannedCase> cases;
+  std::set<const language::Suite*> setups_that_run_alone;
 
   int lane_count() const { return rig ? static_cast<int>(rig->terminals.size()) + 1 : 1; }
   const language::Terminal* terminal_of(int lane) const {

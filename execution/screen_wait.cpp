@@ -14,7 +14,7 @@ using common::format_duration;
 using Outcome = Judgement::Outcome;
 
 constexpr Seconds poll_interval = 0.2;
-constexpr Seconds watch_before_yielding = 3;
+
 constexpr Seconds shortest_message = 2;  // Looking away for less than this hides nothing that a person could read.
 constexpr Seconds longest_blocked_view = 120;
 
@@ -144,10 +144,12 @@ class ScreenWait {
     turn.due -= settle;
     auto prompt = lane_.prompt;
     if (last_miss_) prompt.screen_came_after(*last_miss_);
-    turn.deadline = std::max(turn.earliest, std::min(end, prompt.expiry(now) - time_to_look_and_answer));
+    turn.deadline = std::max(turn.earliest, end);
+    turn.prompt_deadline = std::max(turn.earliest, prompt.expiry(now) - time_to_look_and_answer);
     if (last_miss_ && turn.due + settle >= end - poll_interval) {
       // One more look would come just before the end, and need yet another just after it.
       turn.earliest = turn.due = turn.deadline = std::max(end, next_frame_) - settle;
+      turn.prompt_deadline = std::max(turn.earliest, lane_.prompt.expiry(now) - time_to_look_and_answer / 2);
       next_frame_ = std::max(end, next_frame_);
     }
     return turn;
@@ -161,6 +163,7 @@ class ScreenWait {
     if (!yield) co_return {};
     auto turn = turn_to_look(lane_);
     turn.deadline = began_ + look_.timeout;
+    turn.prompt_deadline = std::max(turn.deadline, lane_.prompt.expiry(station_.now()) - time_to_look_and_answer / 2);
     turn.work = watch_before_yielding;
     co_await lane_.gantry.acquire(turn);
     co_return {};

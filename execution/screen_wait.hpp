@@ -4,6 +4,9 @@
 
 namespace execution {
 
+/// A watch keeps the gantry at least this long, however urgently it is needed elsewhere.
+inline constexpr Seconds watch_before_yielding = 3;
+
 /// Takes frames until the look is decided. Returns a regex's groups, or ends with StepFailure or RigError.
 /// With `holding`, the lane holds the gantry and still does afterwards; without, it takes a turn for each frame.
 Task<std::vector<std::string>> wait_for_screen(Lane& lane, language::Look look, bool holding,

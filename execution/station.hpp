@@ -31,7 +31,8 @@ struct Frame {
 };
 
 struct Arrival {
-  Seconds pressed = 0;  // The job's last key was released no later than this.
+  Seconds first_press = 0;  // About when the job reached its first key.
+  Seconds pressed = 0;      // The job's last key was released no later than this.
 };
 
 /// All that a running case can ask of the rig. Tasks end with RigError or Interrupted if they cannot be done.

@@ -141,7 +141,10 @@ Task<> StepRunner::take_turn(Lookahead& coming) {
       job.travel = *travel;
     } else if (const auto* look = std::get_if<language::Look>(&action)) {
       job.then_look = true;
-      turn.work += coming.at(i)->together ? look->timeout : std::min(look->timeout, watch_to_make_room_for);
+      const Seconds unyielding =
+          coming.at(i)->together ? look->timeout : std::min(look->timeout, watch_before_yielding);
+      turn.work += unyielding;
+      turn.watching = std::max(0.0, std::min(look->timeout, watch_to_make_room_for) - unyielding);
     } else {
       turn.work += fixed_time(action);
       continue;
@@ -153,7 +156,7 @@ Task<> StepRunner::take_turn(Lookahead& coming) {
   }
   if (!position) position = turn.first = planner.first_point({.terminal = lane_.terminal});
   turn.last = *position;
-  turn.deadline = lane_.prompt.expiry(lane_.station.now()) - time_to_answer_a_prompt;
+  turn.prompt_deadline = lane_.prompt.expiry(lane_.station.now()) - time_to_answer_a_prompt;
   co_await lane_.gantry.acquire(turn);
   refuse_if_prompt_expired();
   co_return {};
@@ -179,6 +182,7 @@ Task<> StepRunner::press(Lookahead& coming) {
   presses_done_ahead_ = presses_in_stream_ - 1;
   const auto arrival = co_await lane_.gantry.move(job);
   const auto& last = job.keys.back()->name;
+  lane_.prompt.input(arrival.first_press);
   note_input(last.size() == 1 ? "character" : last, arrival.pressed);
   co_return {};
 }
@@ -213,7 +217,8 @@ Task<> StepRunner::wait(Seconds duration, Lookahead& coming) {
     // The gantry works elsewhere meanwhile, and is due back when the wait ends.
     auto turn = turn_to_look(lane_);
     turn.earliest = turn.due = turn.deadline = end;
-    turn.work = watch_to_make_room_for;
+    turn.work = watch_before_yielding;
+    turn.watching = watch_to_make_room_for - watch_before_yielding;
     co_await lane_.gantry.acquire(turn);
     co_await lane_.gantry.go_to_viewpoint();
     if (lane_.rules.is_watch(coming.at(1)->action)) lane_.came_late = lane_.station.now() - end;

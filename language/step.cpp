@@ -152,6 +152,7 @@ Steps parse_steps(const Node& list, const Keywords& keywords, Diagnostics& diagn
     diagnostics.add(list.where, "there are no steps here", "list them below, each beginning with '- '");
     return steps;
   }
+  steps.reserve(list.items.size());
   for (const auto* item : one_or_many(list)) diagnostics.attempt([&] { steps.push_back(parser.parse(*item)); });
   std::erase_if(steps, [](const Step& step) { return step.kind == nullptr && step.keyword == nullptr; });
   return steps;

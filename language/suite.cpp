@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "common/text.hpp"
 #include "language/library.hpp"
@@ -74,7 +75,7 @@ class SuiteLoader {
     if (including_.size() == deepest_include)
       throw Mistake(named_at, fmt::format("includes are nested more than {} deep", deepest_include));
     if (!seen_.insert(path).second) return;
-    const auto root = load_yaml(file, diagnostics_, named_at);
+    auto root = load_yaml(file, diagnostics_, named_at);
     const auto has = [&](std::string_view key) { return root.find(key) != nullptr; };
     const bool other_kind_of_file = has("keywords") || has("variables") || has("texts") || has("gantry") || has("keys");
     if (!has("cases") && !has("include") && !has("suite") && !named && (other_kind_of_file || !root.is_map())) return;
@@ -94,7 +95,7 @@ class SuiteLoader {
     including_.pop_back();
   }
 
-  std::shared_ptr<Suite> read_suite(const Node& root, const Fields& fields, const Suite* parent,
+  std::shared_ptr<Suite> read_suite(Node& root, const Fields& fields, const Suite* parent,
                                     std::vector<std::string>& tags) {
     auto suite = std::make_shared<Suite>();
     suite->where = root.where;
@@ -112,8 +113,10 @@ class SuiteLoader {
     fields.optional("suite_teardown", suite->suite_teardown, as_steps);
     const auto read_cases = [&](const Node& list) {
       std::unordered_map<std::string, int> lines;
-      for (const auto& node : as_list(list)) {
-        const auto& added = suite->cases.emplace_back(read_case(node, *suite, tags));
+      suite->cases.reserve(as_list(list).size());
+      // Each case's YAML is freed once read, so that a large suite is never held twice.
+      for (auto& node : root.find("cases")->items) {
+        const auto& added = suite->cases.emplace_back(read_case(std::exchange(node, {}), *suite, tags));
         const auto [first, is_new] = lines.emplace(added.name, added.where.line);
         if (is_new || added.name.empty()) continue;
         diagnostics_.add(added.where, fmt::format("the case on line {} has the same name", first->second),

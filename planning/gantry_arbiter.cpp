@@ -22,7 +22,7 @@ void GantryArbiter::set_machine(common::Vec3 position, const common::MachineLimi
 void GantryArbiter::request(Turn turn, Seconds now) {
   release(turn.lane, now);
   turn.asked = now;
-  const auto by_deadline = [](const Turn& a, const Turn& b) { return a.deadline < b.deadline; };
+  const auto by_deadline = [](const Turn& a, const Turn& b) { return a.first_deadline() < b.first_deadline(); };
   waiting_.insert(std::upper_bound(waiting_.begin(), waiting_.end(), turn, by_deadline), turn);
 }
 
@@ -34,29 +34,39 @@ void GantryArbiter::release(int lane, Seconds now) {
   released_ = now;
 }
 
-Seconds GantryArbiter::lateness(const Turn* first, Seconds start) const {
-  auto position = holder_ ? holder_->last : position_;
-  Seconds latest = 0;
-  const auto serve = [&](const Turn& turn) {
-    start = std::max(start + direct_time(position, turn.first, limits_), turn.earliest);
-    latest = std::max(latest, start - turn.deadline);
-    start += turn.work;
-    position = turn.last;
+GantryArbiter::Lateness GantryArbiter::lateness(const Turn* first, Seconds start) const {
+  const auto play_out = [&](bool prompts_only) {
+    const auto deadline_of = [&](const Turn* turn) {
+      return prompts_only ? turn->prompt_deadline : turn->first_deadline();
+    };
+    std::vector<const Turn*> order;
+    for (const auto& turn : waiting_) {
+      if (&turn != first && deadline_of(&turn) != common::never) order.push_back(&turn);
+    }
+    if (prompts_only)
+      std::stable_sort(order.begin(), order.end(), [&](auto* a, auto* b) { return deadline_of(a) < deadline_of(b); });
+    if (first != nullptr) order.insert(order.begin(), first);
+    auto position = holder_ ? holder_->last : position_;
+    Seconds time = start;
+    Seconds latest = 0;
+    for (const auto* turn : order) {
+      time = std::max(time + direct_time(position, turn->first, limits_), turn->earliest);
+      latest = std::max(latest, time - deadline_of(turn));
+      time += turn->work + (prompts_only ? 0 : turn->watching);
+      position = turn->last;
+    }
+    return latest;
   };
-  if (first != nullptr) serve(*first);
-  for (const auto& turn : waiting_) {
-    if (&turn != first && turn.deadline != common::never) serve(turn);
-  }
-  return latest;
+  return {play_out(true), play_out(false)};
 }
 
 // Travelling and waiting before the work can begin.
 Seconds GantryArbiter::waste(const Turn& turn, common::Vec3 from, Seconds now) const {
-  return std::max(direct_time(from, turn.first, limits_), std::min(turn.due, turn.deadline) - now);
+  return std::max(direct_time(from, turn.first, limits_), std::min(turn.due, turn.first_deadline()) - now);
 }
 
 Seconds GantryArbiter::cost(const Turn& turn, Seconds now) const {
-  const Seconds waited = now - std::max(turn.asked, std::min(turn.due, turn.deadline));
+  const Seconds waited = now - std::max(turn.asked, std::min(turn.due, turn.first_deadline()));
   return waited > patience ? -waited : waste(turn, position_, now) - waited * worth_of_waiting;
 }
 
@@ -66,14 +76,19 @@ GantryArbiter::Decision GantryArbiter::decide(Seconds now) {
   ranked.reserve(waiting_.size());
   for (const auto& turn : waiting_) ranked.emplace_back(cost(turn, now), &turn);
   std::sort(ranked.begin(), ranked.end());
-  const Seconds unavoidable = lateness(waiting_.data(), now);
-  const auto on_time = std::find_if(ranked.begin(), ranked.end(),
-                                    [&](auto& entry) { return lateness(entry.second, now) <= unavoidable; });
-  const auto chosen = *on_time->second;
+  const Turn* best = nullptr;
+  Lateness least{common::never, common::never};
+  for (auto entry = ranked.begin(); entry != ranked.end() && least != Lateness{0, 0}; ++entry) {
+    if (const auto late = lateness(entry->second, now); late < least) {
+      least = late;
+      best = entry->second;
+    }
+  }
+  const auto chosen = *best;
 
   const Seconds travel = direct_time(position_, chosen.first, limits_);
   Seconds leave = chosen.earliest - travel;
-  if (std::min(chosen.due, chosen.deadline) > now + travel + reading_time)
+  if (std::min(chosen.due, chosen.first_deadline()) > now + travel + reading_time)
     leave = std::max(leave, released_ + reading_time);
   if (leave > now + 1e-6) return {.ask_again = leave};
   release(chosen.lane, now);
@@ -82,7 +97,11 @@ GantryArbiter::Decision GantryArbiter::decide(Seconds now) {
 }
 
 bool GantryArbiter::must_yield(Seconds now) const {
-  return lateness(nullptr, now + yield_notice) > 0;
+  return lateness(nullptr, now + yield_notice).first > 0 ||
+         std::any_of(waiting_.begin(), waiting_.end(), [&](const Turn& turn) {
+           return now + yield_notice + direct_time(holder_ ? holder_->last : position_, turn.first, limits_) >
+                  turn.deadline;
+         });
 }
 
 bool GantryArbiter::wanted_by_others(int lane, Seconds now) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -14,12 +15,16 @@ struct Turn {
   int lane = 0;        // Who asks. A lane has at most one request.
   common::Vec3 first;  // Where its work begins and ends.
   common::Vec3 last;
-  Seconds work = 0;                  // How long it keeps the gantry once there, as far as can be foreseen.
-  Seconds earliest = 0;              // Being there sooner is of no use.
-  Seconds due = 0;                   // Being there sooner will probably mean coming again.
-  Seconds deadline = common::never;  // Being there later may change a verdict.
-  bool only_if_idle = false;         // It is refused rather than queued if anyone else wants the gantry.
+  Seconds work = 0;                         // How long it keeps the gantry once there, as far as can be foreseen.
+  Seconds watching = 0;                     // How much longer it would like to keep it, but can yield.
+  Seconds earliest = 0;                     // Being there sooner is of no use.
+  Seconds due = 0;                          // Being there sooner will probably mean coming again.
+  Seconds deadline = common::never;         // Being there later makes a look late.
+  Seconds prompt_deadline = common::never;  // Being there later lets a prompt expire, which is worse.
+  bool only_if_idle = false;                // It is refused rather than queued if anyone else wants the gantry.
   Seconds asked = 0;
+
+  Seconds first_deadline() const { return std::min(deadline, prompt_deadline); }
 };
 
 /// Decides who gets the gantry next: whoever wastes least of its time, among those that make nobody late.
@@ -44,12 +49,15 @@ class GantryArbiter {
   bool wanted_by_others(int lane, Seconds now) const;
 
  private:
-  /// How late the latest would be if `first`, if any, went at `start` and the rest followed by deadline.
-  Seconds lateness(const Turn* first, Seconds start) const;
+  /// How late the latest would be if `first`, if any, went at `start` and the rest followed by deadline: for prompts
+  /// alone with every watch cut short, and for all deadlines with watches at their full length.
+  using Lateness = std::pair<Seconds, Seconds>;
+  Lateness lateness(const Turn* first, Seconds start) const;
   Seconds waste(const Turn& turn, common::Vec3 from, Seconds now) const;
   Seconds cost(const Turn& turn, Seconds now) const;
 
-  std::vector<Turn> waiting_;  // By deadline.
+  std::vector<Turn> waiting_;  // By first deadline.
+
   std::optional<Turn> holder_;
   common::Vec3 position_;
   common::MachineLimits limits_;

@@ -121,6 +121,7 @@ std::optional<Vec2> HeightMap::key_centre_at(Vec2 point) const {
 }
 
 std::optional<std::string> HeightMap::check_descent(common::Vec3 to) const {
+  if (!gantry_.homing && to == gantry_.zero) return std::nullopt;  // The tool stood there when the run began.
   const auto* key = key_at(to.xy());
   if (key == nullptr) {
     for (const auto& floor : floors(to.xy(), to.xy(), {})) {

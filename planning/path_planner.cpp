@@ -137,7 +137,9 @@ PlannedJob PathPlanner::plan(Vec3 from, const GantryJob& job) {
   // A key is never left pressed, since the next job may be long in coming.
   const double clear = builder.map.lowest_height_at(builder.at.xy());
   if (job.travel) builder.move({builder.at.x, builder.at.y, std::max(builder.at.z, clear)});
-  if (job.park) builder.move({builder.at.x, builder.at.y, std::max({builder.at.z, clear, rig_.gantry.safe_height})});
+  const bool at_origin = !rig_.gantry.homing && builder.at == rig_.gantry.zero;
+  if (job.park && !at_origin)
+    builder.move({builder.at.x, builder.at.y, std::max({builder.at.z, clear, rig_.gantry.safe_height})});
   if (job.park && !rig_.gantry.homing) builder.travel(rig_.gantry.zero, false);
 
   if (const auto violation = builder.map.check(from, builder.path)) {

@@ -1,0 +1,8 @@
+add_executable(throughput_benchmark throughput.cpp baseline.cpp)
+target_link_libraries(throughput_benchmark PRIVATE execution twin test_support nlohmann_json::nlohmann_json)
+add_dependencies(throughput_benchmark orchestrator)
+
+add_executable(scheduling_benchmark scheduling.cpp)
+target_link_libraries(scheduling_benchmark PRIVATE execution test_support)
+
+add_dependencies(all_tests throughput_benchmark scheduling_benchmark)
