@@ -36,11 +36,10 @@ class Doctor {
     attempt("feeders", [&] { identify_feeders(); });
     attempt("gantry", [&] {
       if (!identify_gantry()) return report_({Level::warning, "gantry", "it is not moved until its settings fit"});
-      for (const auto& terminal : rig_.terminals) reach_keys(terminal);
-      attempt_with_camera("camera", [&] { examine_from_carriage(); });
+      for (const auto& terminal : rig_.terminals) attempt_moves(terminal.name, [&] { reach_keys(terminal); });
+      attempt_moves("camera", [&] { examine_from_carriage(); });
       for (const auto& terminal : rig_.terminals) {
-        if (terminal.camera)
-          attempt_with_camera("camera of " + terminal.name, [&] { examine_with_own_camera(terminal); });
+        if (terminal.camera) attempt_moves("camera of " + terminal.name, [&] { examine_with_own_camera(terminal); });
       }
     });
   }
@@ -54,7 +53,8 @@ class Doctor {
     }
   }
 
-  void attempt_with_camera(const std::string& subject, const std::function<void()>& check) {
+  /// A fault of the gantry passes through, and ends the examination.
+  void attempt_moves(const std::string& subject, const std::function<void()>& check) {
     try {
       check();
     } catch (const CameraFault& fault) {

@@ -38,7 +38,9 @@ void Gantry::cross_to(common::Vec2 point) {
 // The height map may be the very thing that is wrong, so nothing is gained here by the planner's low hops.
 Seconds Gantry::begin_crossing_to(common::Vec2 point) {
   const common::Vec3 lifted{position_.x, position_.y, std::max(position_.z, rig_.gantry.safe_height)};
-  const common::Vec3 to{point.x, point.y, std::max(lifted.z, map_.lowest_height_at(point))};
+  // Homing may end a little above the travel.
+  const double height = std::min(lifted.z, rig_.gantry.travel_z.high);
+  const common::Vec3 to{point.x, point.y, std::max(height, map_.lowest_height_at(point))};
   const auto crossing = planner_.plan(lifted, {.travel = language::Travel{to}});
   lift();
   begin(crossing.path);

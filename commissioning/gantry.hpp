@@ -29,8 +29,6 @@ class Gantry {
 
   /// Lifts the tool, and returns a machine without homing to its origin. Ctrl-C does not stop it.
   void park();
-  /// Whether the tool is where `park` leaves it, or has never been moved.
-  bool parked() const { return !moved_; }
 
  private:
   void lift();

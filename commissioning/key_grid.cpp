@@ -58,6 +58,10 @@ int grid_index(const std::string& name) {
   return static_cast<int>(std::ranges::find(grid_names, name) - grid_names.begin());
 }
 
+bool in_same_row(const std::string& name, const std::string& other) {
+  return cell_of(name).y == cell_of(other).y;
+}
+
 std::optional<std::vector<GridKey>> guess_grid(std::vector<GridKey> marked) {
   std::erase_if(marked, [](const GridKey& key) { return grid_index(key.name) == std::ssize(grid_names); });
   const auto grid = fit_grid(marked);

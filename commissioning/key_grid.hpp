@@ -16,6 +16,7 @@ struct GridKey {
 
 /// Its place in reading order. Other keys come last.
 int grid_index(const std::string& name);
+bool in_same_row(const std::string& name, const std::string& other);
 
 /// The keys that are not marked. Three that are not in line give an even grid, which may be turned and sloped.
 /// Keypads are seldom even, so each further mark corrects its column in X, and its row in Y and Z.

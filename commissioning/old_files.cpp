@@ -100,8 +100,9 @@ OldFile read_json(const std::filesystem::path& path, language::Diagnostics& diag
     throw Mistake(mistake.where, "this is not valid JSON",
                   "look for a missing comma, quote or brace here or just before");
   }
+  if (!root.is_map()) throw Mistake(root.where, "expected a JSON object of positions by name");
   OldFile file{path};
-  for (const auto& entry : language::as_entries(root)) {
+  for (const auto& entry : root.entries) {
     OldPosition position{.name = entry.key, .where = entry.where};
     const language::Fields fields(entry.value, "a position", {"x", "y", "z"}, diagnostics);
     fields.required("x", position.at.x, as_millimetres);

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "commissioning/camera.hpp"
+#include "commissioning/key_grid.hpp"
 #include "commissioning/keyboard.hpp"
 #include "commissioning/outline.hpp"
 #include "common/text.hpp"
@@ -69,7 +70,7 @@ class Teacher {
     constexpr std::array steps_mm{0.1, 1.0, 10.0, 50.0};
     if (key >= '1' && key <= '4') {
       step_mm_ = steps_mm.at(key - '1');
-      return show_position();
+      return say(fmt::format("Steps of {:g} mm.", step_mm_));
     }
     static const std::map<char, std::function<void(Teacher&)>> commands = {
         {'h',
@@ -140,7 +141,10 @@ class Teacher {
   }
 
   void jog_up() { move_to_height(gantry_.position().z + step_mm_); }
-  void rise() { move_to_height(std::max(gantry_.position().z, limits_.safe_height)); }
+
+  void rise() {
+    if (gantry_.position().z < limits_.safe_height) move_to_height(limits_.safe_height);
+  }
 
   void jog_down() {
     const double z = gantry_.position().z;
@@ -191,7 +195,25 @@ class Teacher {
     }
     unwritten_ = true;
     show_keys();
+    if (const auto doubt = doubt_about_keys()) return say(*doubt);
     say("Check one key of each row with g. Marking it again corrects its whole row and column.");
+  }
+
+  // One key marked before it was fully pressed tilts the whole grid, which would drive the finger into the others.
+  std::optional<std::string> doubt_about_keys() const {
+    constexpr double steepest_row_mm = 3;
+    const auto& keys = draft_.keys();
+    for (const auto& key : keys) {
+      if (!key.guessed) continue;
+      const auto far_above = [&](const DraftKey& other) {
+        return in_same_row(key.name, other.name) && other.at.z > key.at.z + steepest_row_mm;
+      };
+      const bool reachable = limits_.travel.contains(key.at.xy()) && limits_.travel_z.contains(key.at.z);
+      if (reachable && std::ranges::none_of(keys, far_above)) continue;
+      return fmt::format("The guess for '{}' is {}. Mark it, or mark again whichever key is wrong.", key.name,
+                         reachable ? "far deeper than its row" : "beyond the travel");
+    }
+    return std::nullopt;
   }
 
   void forget() {
@@ -270,6 +292,7 @@ class Teacher {
 
   void write() {
     if (draft_.keys().empty()) return say("Mark some keys first.");
+    if (const auto doubt = doubt_about_keys()) return say("Not written. " + *doubt);
     const auto& file = lesson_.model_file;
     if (exists(file) && !written_) {
       auto backup = file.string() + ".old";

@@ -104,13 +104,10 @@ double peak_megabytes(pid_t process) {
 void measure_pauses(const support::ScratchFolder& folder, int jobs) {
   auto rig = support::file_text(folder / "served/rig.yaml");
   folder.write("tapped.yaml", rig.replace(rig.find("served/gantry"), 13, "tap"));
-  folder.write(
-      "presses.yaml",
-      fmt::format(
-          "cases: [{{name: Press, terminals: each, steps: [{{repeat: {{times: {}, steps: [{{press: yellow}}]}}}}]}}]",
-          jobs / 3));
+  folder.write("presses.yaml", "cases: [{name: Press, terminals: each, steps: [{press: yellow}]}]");
   WireTap tap(folder / "served/gantry", folder / "tap");
-  const auto run = support::run_program(folder, {"presses.yaml", "--rig", "tapped.yaml"});
+  const auto run =
+      support::run_program(folder, {"presses.yaml", "--rig", "tapped.yaml", "--repeat", std::to_string(jobs / 3)});
   auto pauses = tap.finish();
   if (run.status != 0 || pauses.size() < 3) throw std::runtime_error(run.output + run.errors);
   pauses = {pauses.begin() + 1, pauses.end() - 1};  // Nothing waits after homing, or before parking.
@@ -151,7 +148,8 @@ cases:
              100 * (cpu_seconds(process) - before) / seconds_since(began));
   fmt::print("Peak memory: {:.0f} MB (target 300)\n", peak_megabytes(process));
   run.signal(SIGINT);
-  fmt::print("{}", run.wait().output);
+  if (const auto output = run.wait().output; output.find("3 passed") == std::string::npos)
+    throw std::runtime_error(output);
 }
 
 }  // namespace
@@ -161,5 +159,6 @@ int main(int argc, char** argv) {
   support::Program twin(folder, {"twin", "--out", "served"});
   if (!twin.wait_for_output("serving")) throw std::runtime_error(twin.wait().errors);
   measure_pauses(folder, argc > 1 ? std::stoi(argv[1]) : 300);
+  std::fflush(stdout);
   measure_idling(folder);
 }

@@ -84,6 +84,7 @@ TEST_CASE("the doctor compares GRBL's settings with the rig file") {
       {"twin", "20: 1, 21: 1, 22: 1", "22: 0", 3, "set $22=1"},
       {"twin", "20: 1", "1: 25, 20: 0", 0, "set $1=255"},
       {"rigs", "homing: true\n  zero: [285, 295, 60]", "homing: false\n  zero: [250, 270, 50]", 3, "insists on homing"},
+      {"rigs", "y: [-5, 294], z: [0, 59]", "y: [-5, 290], z: [0, 50]", 0, "0 problems"},
       {"rigs", "x: [-15, 284]", "x: [-15, 285]", 3, "ends on the limit switch"},
       {"rigs", "at: [200, 258]", "at: [260, 258]", 2, "leaves the gantry's travel"},
       {"rigs", "homing:", "homeing:", 2, "did you mean"},

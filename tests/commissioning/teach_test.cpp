@@ -129,6 +129,10 @@ TEST_CASE("teach does not lose changes silently, and refuses bad files before mo
   const auto marked = "g0 258\n4d" + down_to(8) + "m1\n";
   CHECK_THAT(teach(lab, "new.yaml", marked + "qq", {"--terminal", "left"}).output, Contains("not written"));
   CHECK(teach(lab, "new.yaml", marked, {"--terminal", "left"}).status == 2);
+  const auto tilted =
+      "g0 258\n4d" + down_to(13) + "m1\ng38 258\n" + down_to(8) + "m3\ng0 204\n" + down_to(7) + "mred\nfw";
+  CHECK_THAT(teach(lab, "new.yaml", tilted, {"--terminal", "left"}).output,
+             Contains("Not written. The guess for '6' is far deeper"));
   CHECK_FALSE(exists(lab / "new.yaml"));
   CHECK_THAT(teach(lab, "new.yaml", "", {"--terminal", "lft"}).errors, Contains("did you mean 'left'"));
   CHECK_THAT(teach(lab, "config/models/touch.yaml", "").errors, Contains("does not say where it stands"));
