@@ -65,7 +65,7 @@ class CaseRunner : public RunnerActor::base, private execution::Station {
 
   template <class Answer, class Handle, class Message>
   Task<Answer> ask(const Handle& whom, const char* name, Seconds deadline, Message message, bool abortable = true) {
-    const Task<Answer> task;
+    Task<Answer> task;
     const int ticket = abortable ? abort_with_the_run(task) : 0;
     request(whom, timespan(deadline), std::move(message))
         .then(

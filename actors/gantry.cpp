@@ -39,7 +39,7 @@ class Gantry : public GantryActor::base {
           if (report_at_ <= context_.now()) finish_job();
           pump();
         },
-        [this](planning::GantryJob& job) { return enqueue(std::move(job)); },
+        [this](planning::GantryJob& job) { return queue_job(std::move(job)); },
         [this](const ViewQuery& query) { return views_.view(*query.terminal, query.since, context_.now()); },
         [this](Halt) {
           halted_ = true;
@@ -61,7 +61,7 @@ class Gantry : public GantryActor::base {
     caf::typed_response_promise<execution::Arrival> promise;
   };
 
-  caf::typed_response_promise<execution::Arrival> enqueue(planning::GantryJob job) {
+  caf::typed_response_promise<execution::Arrival> queue_job(planning::GantryJob job) {
     auto promise = make_response_promise<execution::Arrival>();
     // Only parking may wait for a recovery; a press would arrive at a screen that has since moved on.
     if (link_.dead() || (!link_.ready() && !job.park))

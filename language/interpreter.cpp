@@ -26,9 +26,8 @@ void Interpreter::start(const std::vector<Section>& sections) {
   frames_.clear();
   variables_.leave_all_keywords();
   steps_taken_ = 0;
-  for (auto section = sections.rbegin(); section != sections.rend(); ++section) {
-    if (section->steps->empty()) continue;
-    frames_.push_back({.block = {section->steps}, .title = section->title, .entered = section->title.empty()});
+  for (const auto& [title, steps] : sections) {
+    if (!steps->empty()) frames_.insert(frames_.begin(), {.block = {steps}, .title = title, .entered = title.empty()});
   }
 }
 
