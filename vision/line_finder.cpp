@@ -34,7 +34,7 @@ cv::Mat finder_input(const cv::Mat& picture) {
 
 /// Groups neighbouring cells that point to the same middle line.
 std::vector<std::vector<Cell>> stretches(const cv::Mat1f& output, cv::Size grid) {
-  constexpr float least_logit = -0.4F;
+  constexpr float least_logit = -0.9F;
   const auto cell_at = [&](cv::Point at) {
     const int index = at.y * grid.width + at.x;
     return Cell{{(at.x + 0.5F) * cell_px, (at.y + 0.5F + output(1, index)) * cell_px},
@@ -75,9 +75,10 @@ Band fitted(const std::vector<Cell>& cells, float usual_slope) {
   for (const auto& cell : cells) {
     mean.middle += cell.middle * cell.score;
     mean.cap_px += cell.cap_px * cell.score;
+    mean.score += cell.score * cell.score;
     weight += cell.score;
   }
-  mean = {mean.middle / weight, mean.cap_px / weight, weight / cells.size()};
+  mean = {mean.middle / weight, mean.cap_px / weight, mean.score / weight};
   float spread = 0;
   float rise = 0;
   float growth = 0;
@@ -125,6 +126,7 @@ std::vector<Band> LineFinder::find_at(const cv::Mat& picture, double scale) {
                 band.right_cap_px * back.y,
                 band.score};
   });
+  std::erase_if(bands, [](const Band& band) { return band.score < 0.6F && band.length() < 1.5F * band.cap_px(); });
   return bands;
 }
 

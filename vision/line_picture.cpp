@@ -49,17 +49,17 @@ cv::Mat1f line_picture(const cv::Mat& picture, const Band& band, const Framing& 
   return cv::Mat(grey / cv::repeat(energy + floor, line_height_px, 1));
 }
 
-cv::Mat1b as_print(const cv::Mat1f& line, double blur_px) {
+cv::Mat1b as_print(const cv::Mat1f& line, const Print& style) {
   constexpr double enlargement = 1.5;
   cv::Mat1f smooth;
-  cv::GaussianBlur(line, smooth, {}, blur_px);
+  cv::GaussianBlur(line, smooth, {}, style.blur_px);
   cv::Mat1f levels = capital_rows(smooth).clone().reshape(1, 1);
   cv::sort(levels, levels, cv::SORT_EVERY_ROW);
   const float ground = levels(levels.cols * 4 / 10);
   const float ink = std::max(ground + 0.1F, levels(levels.cols * 97 / 100));
-  smooth = (smooth - ground) / (ink - ground);
+  smooth = (smooth - ground) * (style.weight / (ink - ground));
   for (const int row : {0, line_height_px - 1}) smooth.row(row) = 0;
-  cv::resize(smooth, smooth, {}, enlargement, enlargement, cv::INTER_CUBIC);
+  cv::resize(smooth, smooth, {}, enlargement * style.width, enlargement, cv::INTER_CUBIC);
   cv::Mat1b print;
   smooth.convertTo(print, CV_8U, -340, 320);
   cv::copyMakeBorder(print, print, 4, 4, 4, 4, cv::BORDER_CONSTANT, 255);

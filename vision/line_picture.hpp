@@ -21,7 +21,14 @@ struct Framing {
 /// the light on them, as in training/inputs.py.
 cv::Mat1f line_picture(const cv::Mat& picture, const Band& band, const Framing& framing);
 
-/// A line picture as black print on white, with dots joined by a blur of `blur_px` and other rows faded out.
-cv::Mat1b as_print(const cv::Mat1f& line, double blur_px);
+/// One way to print a line for Tesseract.
+struct Print {
+  double blur_px = 0.6;  // Joins dots into strokes.
+  double width = 1;
+  double weight = 1.15;
+};
+
+/// A line picture as black print on white.
+cv::Mat1b as_print(const cv::Mat1f& line, const Print& style);
 
 }  // namespace vision

@@ -21,11 +21,8 @@ class LineReader {
   static bool knows(const std::string& language);
 
  private:
-  TextLine decode(const cv::Mat1f& chances) const;
-
   Network network_{"line_reader"};
-  std::u32string characters_;    // By output of the model. The first stands for no character.
-  std::vector<int> other_case_;  // For each output, that of the same letter in the other case, or its own.
+  std::u32string characters_;  // By output of the model. The first stands for no character.
 };
 
 }  // namespace vision

@@ -1,15 +1,14 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
-#include <optional>
-#include <string>
 
+#include "vision/reading.hpp"
 #include "vision/tesseract_reader.hpp"
 
 namespace vision {
 
-/// Tesseract's reading of a line picture that the model read as `first`, or nothing if Tesseract cannot read it.
-std::optional<std::string> second_reading(TesseractReader& tesseract, const cv::Mat1f& picture,
-                                          const std::string& first);
+/// Has Tesseract check the digits of a line that the model read from `picture`. It confirms them or objects, which
+/// sets `second_reading`, or it cannot read the line, and then the digits count as less certain.
+void check_digits(TesseractReader& tesseract, const cv::Mat1f& picture, TextLine& line);
 
 }  // namespace vision

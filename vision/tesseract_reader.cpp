@@ -5,6 +5,7 @@
 #include <tesseract/resultiterator.h>
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <vector>
 
@@ -56,7 +57,9 @@ TextLine TesseractReader::read(const cv::Mat& line) {
     if (!text) continue;
     const bool spaced = !result.text.empty() && symbol->IsAtBeginningOf(tesseract::RIL_WORD);
     result.text += (spaced ? " " : "") + std::string(text.get());
-    result.certainty.resize(common::decode_utf8(result.text).size(), symbol->Confidence(tesseract::RIL_SYMBOL) / 100);
+    // Tesseract's scale is steep: at 98 of 100 it is often wrong.
+    const float certainty = std::pow(symbol->Confidence(tesseract::RIL_SYMBOL) / 100, 16.F);
+    result.certainty.resize(common::decode_utf8(result.text).size(), certainty);
   }
   if (!result.certainty.empty()) result.confidence = std::ranges::min(result.certainty);
   return result;

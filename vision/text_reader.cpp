@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 
+#include "vision/glare.hpp"
 #include "vision/second_reader.hpp"
 #include "vision/symbols.hpp"
 #include "vision/vote.hpp"
@@ -23,11 +25,24 @@ Framing framing_in(const Row& row, size_t index) {
   return framing;
 }
 
-/// Whether both models think so little of it that it is an icon, a frame or a speck.
-bool is_clutter(const Band& band, const TextLine& line) {
+/// Two more views of a line that was hard to read, with wide or narrow letters brought nearer the usual.
+std::array<Framing, 2> other_framings(const Band& band, const Framing& first, const TextLine& line) {
+  constexpr float usual_pitch = 0.8F;  // In heights of a capital.
+  const float pitch = band.length() / band.cap_px() / std::max<size_t>(1, line.certainty.size());
+  const float width = line.certainty.size() < 3 ? 1 : std::clamp(std::sqrt(usual_pitch / pitch), 0.75F, 1.25F);
+  return {{{first.before_px, first.after_px, 0.93F, width},
+           {first.before_px * 0.6F, first.after_px * 0.6F, 1.08F, width * 1.15F}}};
+}
+
+/// Whether the two models think so little of it that it is an icon, a frame or a speck. What the picture's edge cuts
+/// is mostly print around the display.
+bool is_clutter(const Band& band, const TextLine& line, cv::Size picture) {
   if (line.text.empty()) return true;
   const float certainty = std::reduce(line.certainty.begin(), line.certainty.end()) / line.certainty.size();
-  return band.score * certainty < (line.certainty.size() <= 2 ? 0.55F : 0.4F);
+  const bool cut =
+      std::ranges::any_of(band.outline(1, 0.2F * band.cap_px(), 0.2F * band.cap_px()),
+                          [&](cv::Point2f corner) { return !cv::Rect2f({}, cv::Size2f(picture)).contains(corner); });
+  return band.score * certainty < (cut ? 0.6F : line.certainty.size() <= 2 ? 0.55F : 0.3F);
 }
 
 void append(TextLine& row, const TextLine& piece) {
@@ -53,7 +68,6 @@ TesseractReader& TextReader::tesseract(const std::string& language) {
 void TextReader::read_with_model(const cv::Mat& picture, std::vector<Piece>& pieces) {
   constexpr double beyond_doubt = 0.9;
   constexpr int most_reread_px = 1200;
-  constexpr std::array<std::array<float, 2>, 2> other_views{{{0.92F, 1.12F}, {1.1F, 0.98F}}};  // Height and width.
   std::vector<cv::Mat1f> pictures(pieces.size());
   std::ranges::transform(pieces, pictures.begin(), &Piece::picture);
   const auto lines = reader_.read(pictures);
@@ -65,9 +79,8 @@ void TextReader::read_with_model(const cv::Mat& picture, std::vector<Piece>& pie
     piece.line = lines[i];
     if (piece.line.confidence >= beyond_doubt || reread_px > most_reread_px) continue;
     unsure.push_back(&piece);
-    for (const auto& [height, width] : other_views) {
-      pictures.push_back(
-          line_picture(picture, piece.band, {piece.framing.before_px, piece.framing.after_px, height, width}));
+    for (const auto& framing : other_framings(piece.band, piece.framing, piece.line)) {
+      pictures.push_back(line_picture(picture, piece.band, framing));
       reread_px += pictures.back().cols;
     }
   }
@@ -88,10 +101,11 @@ std::vector<PlacedLine> TextReader::read(const cv::Mat& picture, const TextTask&
   if (known) read_with_model(picture, pieces);
   std::vector<PlacedLine> lines(rows.size());
   for (auto& piece : pieces) {
-    if (!known) piece.line = tesseract(task.language).read(as_print(piece.picture, 0.6));
-    if (is_clutter(piece.band, piece.line)) continue;
-    if (known && task.check_digits && !digits_in(piece.line.text).empty()) {
-      piece.line.second_reading = second_reading(tesseract(task.language), piece.picture, piece.line.text);
+    if (!known) piece.line = tesseract(task.language).read(as_print(piece.picture, {}));
+    if (is_clutter(piece.band, piece.line, picture.size())) continue;
+    if (task.for_verdicts) doubt_ends_in_glare(picture, piece.band, piece.line);
+    if (task.for_verdicts && known && !digits_in(piece.line.text).empty()) {
+      check_digits(tesseract(task.language), piece.picture, piece.line);
     }
     auto& placed = lines[piece.row];
     const float cap_px = piece.band.cap_px();

@@ -22,7 +22,7 @@ struct PlacedLine {
 struct TextTask {
   std::string language;
   double finder_pixels = 0;   // How large a picture the line finder starts with.
-  bool check_digits = false;  // Whether the second reader is asked.
+  bool for_verdicts = false;  // Also asks the second reader and looks for glare, which can only add doubt.
 };
 
 /// Finds the rows of text in a picture and reads them.

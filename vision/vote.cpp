@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <numeric>
 #include <string>
 
 #include "common/text.hpp"
@@ -25,7 +26,8 @@ struct Spelling {
   }
 };
 
-/// For each of our characters, the other view's certainty of it: none from their first difference to their last.
+/// For each of our characters, the other view's certainty of it: from their first difference to their last, most
+/// of what it does not give to its own.
 std::vector<float> support(const Spelling& ours, const Spelling& other) {
   if (ours.points == other.points) return other.certainty;
   const size_t size = ours.points.size();
@@ -34,11 +36,13 @@ std::vector<float> support(const Spelling& ours, const Spelling& other) {
   size_t tail = 0;
   while (head < shared && ours.points[head] == other.points[head]) ++head;
   while (head + tail < shared && ours.points.rbegin()[tail] == other.points.rbegin()[tail]) ++tail;
-  if (head + tail == size) {  // They have more in between, which puts both neighbours in doubt.
+  if (head + tail == shared) {  // One has more in between, which puts both neighbours in doubt.
     head -= head > 0 ? 1 : 0;
     tail -= tail > 0 ? 1 : 0;
   }
-  std::vector<float> certainty(size);
+  const auto firmness = std::reduce(other.certainty.begin() + head, other.certainty.end() - tail, 1.F,
+                                    [](float a, float b) { return std::min(a, b); });
+  std::vector<float> certainty(size, 0.8F * (1 - firmness));
   std::copy_n(other.certainty.begin(), head, certainty.begin());
   std::copy_n(other.certainty.rbegin(), tail, certainty.rbegin());
   return certainty;

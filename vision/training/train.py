@@ -16,7 +16,7 @@ from optimizer import Optimizer
 
 # For each model: its layers, its lessons, the shape of an input, parts of the corpus, and steps.
 RECIPES = {"line_finder": (networks.LineFinder, lessons.finder_losses, (1, 3, 96, 160), 28, 9000),
-           "line_reader": (networks.line_reader, lessons.reader_losses, (1, 1, 32, 128), 28, 30000)}
+           "line_reader": (networks.line_reader, lessons.reader_losses, (1, 1, 32, 128), 28, 28000)}
 PEAK_RATE = 3e-3
 
 
