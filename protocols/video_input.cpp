@@ -82,8 +82,11 @@ void VideoInput::open_address(const std::string& address, common::Seconds patien
     throw std::runtime_error("it gave no video stream; check the address, the password and that the camera is on");
   }
   // Each JPEG stands alone, so those that nobody wants need no decoding.
+  // A stream carries no FourCC of its own, and OpenCV then gives the first letters of the codec's name.
   constexpr int undecoded = -1;
-  jpeg_packets_ = capture_.get(cv::CAP_PROP_FOURCC) == motion_jpeg() && capture_.set(cv::CAP_PROP_FORMAT, undecoded);
+  const double codec = capture_.get(cv::CAP_PROP_FOURCC);
+  const bool jpeg = codec == motion_jpeg() || codec == cv::VideoWriter::fourcc('m', 'j', 'p', 'e');
+  jpeg_packets_ = jpeg && capture_.set(cv::CAP_PROP_FORMAT, undecoded);
 }
 
 }  // namespace protocols

@@ -20,6 +20,7 @@ class VideoInput {
   bool grab() { return capture_.grab(); }
   /// The frame last grabbed, as 8-bit BGR. Empty if it is corrupt.
   cv::Mat decode();
+  bool grabs_without_decoding() const { return jpeg_packets_; }
 
  private:
   void open_device(const std::string& path, cv::Size size);

@@ -101,6 +101,14 @@ std::future<protocols::Capture> start_capture(protocols::FrameSource& camera) {
 
 }  // namespace
 
+TEST_CASE("An MJPEG stream is drained without decoding it") {
+  const LaggingStream stream(0);
+  protocols::VideoInput input(stream.address(), {});
+  CHECK(input.grabs_without_decoding());
+  REQUIRE(input.grab());
+  CHECK(input.decode().size() == cv::Size(stamp_bits * stamp_bar_px, 16));
+}
+
 TEST_CASE("No frame exposed before the call is handed out by a lagging, bursting stream") {
   LaggingStream stream(200);
   const auto camera = protocols::make_camera(stream.address(), 0.25);
