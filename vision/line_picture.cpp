@@ -49,6 +49,17 @@ cv::Mat1f line_picture(const cv::Mat& picture, const Band& band, const Framing& 
   return cv::Mat(grey / cv::repeat(energy + floor, line_height_px, 1));
 }
 
+double sharpness_of(const cv::Mat1f& line) {
+  const auto edges = [&](int across, int down, double blur_px) {
+    constexpr double sideways_blur_px = 1.5;  // Evens out noise.
+    cv::Mat smooth;
+    cv::GaussianBlur(line, smooth, {}, across > 0 ? blur_px : sideways_blur_px, down > 0 ? blur_px : sideways_blur_px);
+    cv::Sobel(smooth, smooth, CV_32F, across, down, 1);
+    return cv::norm(smooth) + 1e-6;
+  };
+  return std::min(edges(1, 0, 0.6) / edges(1, 0, 2), edges(0, 1, 0.6) / edges(0, 1, 2));
+}
+
 cv::Mat1b as_print(const cv::Mat1f& line, const Print& style) {
   constexpr double enlargement = 1.5;
   cv::Mat1f smooth;

@@ -21,6 +21,9 @@ struct Framing {
 /// the light on them, as in training/inputs.py.
 cv::Mat1f line_picture(const cv::Mat& picture, const Band& band, const Framing& framing);
 
+/// How much fine detail a line picture has, across or down, whichever is less. Shake and bad focus lower it.
+double sharpness_of(const cv::Mat1f& line);
+
 /// One way to print a line for Tesseract.
 struct Print {
   double blur_px = 0.6;  // Joins dots into strokes.

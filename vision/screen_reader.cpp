@@ -35,16 +35,18 @@ std::string camera_problem(const cv::Mat& frame) {
 std::string screen_problem(const std::vector<TextLine>& lines) {
   int characters = 0;
   int doubted = 0;
+  bool any_doubt = false;
   for (const auto& line : lines) {
     for (const auto& symbol : symbols_of(line)) {
+      any_doubt = any_doubt || symbol.doubted;
       if (!is_letter(symbol.point) && !is_digit(symbol.point)) continue;
       ++characters;
       doubted += symbol.doubted ? 1 : 0;
     }
   }
   if (lines.empty()) return "the display is dark or shows no text";
-  return 2 * doubted > characters ? "the display's text is unreadable; check focus, glare and the display's corners"
-                                  : "";
+  const bool unreadable = characters == 0 ? any_doubt : 2 * doubted > characters;
+  return unreadable ? "the display's text is unreadable; check focus, shake, glare and the display's corners" : "";
 }
 
 /// `to_given` maps the picture that was read to the one of `given` size.

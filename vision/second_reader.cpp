@@ -51,4 +51,17 @@ void check_digits(TesseractReader& tesseract, const cv::Mat1f& picture, TextLine
   }
 }
 
+void check_letters(TesseractReader& tesseract, const cv::Mat1f& picture, TextLine& line) {
+  constexpr float odds_gained = 3;
+  const auto second = tesseract.read(as_print(picture, {}));
+  if (!std::ranges::equal(symbols_of(second.text), symbols_of(line.text), {}, &Symbol::point, &Symbol::point)) return;
+  const auto points = common::decode_utf8(line.text);
+  line.confidence = 1;
+  for (size_t i = 0; i < points.size(); ++i) {
+    auto& certainty = line.certainty[i];
+    if (is_letter(points[i])) certainty = odds_gained * certainty / (odds_gained * certainty + 1 - certainty);
+    if (points[i] != U' ') line.confidence = std::min<double>(line.confidence, certainty);
+  }
+}
+
 }  // namespace vision

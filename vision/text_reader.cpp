@@ -25,13 +25,13 @@ Framing framing_in(const Row& row, size_t index) {
   return framing;
 }
 
-/// Two more views of a line that was hard to read, with wide or narrow letters brought nearer the usual.
+/// Two more views of a line that is hard to read, with wide or narrow letters brought nearer the usual.
 std::array<Framing, 2> other_framings(const Band& band, const Framing& first, const TextLine& line) {
   constexpr float usual_pitch = 0.8F;  // In heights of a capital.
   const float pitch = band.length() / band.cap_px() / std::max<size_t>(1, line.certainty.size());
   const float width = line.certainty.size() < 3 ? 1 : std::clamp(std::sqrt(usual_pitch / pitch), 0.75F, 1.25F);
-  return {{{first.before_px, first.after_px, 0.93F, width},
-           {first.before_px * 0.6F, first.after_px * 0.6F, 1.08F, width * 1.15F}}};
+  return {Framing{first.before_px, first.after_px, 0.93F, width},
+          Framing{first.before_px * 0.6F, first.after_px * 0.6F, 1.08F, width * 1.15F}};
 }
 
 /// Whether the two models think so little of it that it is an icon, a frame or a speck. What the picture's edge cuts
@@ -43,6 +43,17 @@ bool is_clutter(const Band& band, const TextLine& line, cv::Size picture) {
       std::ranges::any_of(band.outline(1, 0.2F * band.cap_px(), 0.2F * band.cap_px()),
                           [&](cv::Point2f corner) { return !cv::Rect2f({}, cv::Size2f(picture)).contains(corner); });
   return band.score * certainty < (cut ? 0.6F : line.certainty.size() <= 2 ? 0.55F : 0.3F);
+}
+
+/// Blur turns 8 into 0 and a comma into a point, and leaves the model as sure as before. Nor is its sureness worth much
+/// in a line where it doubts many other characters.
+void doubt_if_illegible(const cv::Mat1f& picture, TextLine& line) {
+  constexpr double least_sharpness = 1.42;
+  const auto doubted = std::ranges::count_if(symbols_of(line), &Symbol::doubted);
+  const bool patchy = doubted >= 3 && 3 * doubted > std::ssize(line.certainty);
+  if (!patchy && sharpness_of(picture) >= least_sharpness) return;
+  line.confidence = 0;
+  std::ranges::fill(line.certainty, 0);
 }
 
 void append(TextLine& row, const TextLine& piece) {
@@ -67,7 +78,7 @@ TesseractReader& TextReader::tesseract(const std::string& language) {
 
 void TextReader::read_with_model(const cv::Mat& picture, std::vector<Piece>& pieces) {
   constexpr double beyond_doubt = 0.9;
-  constexpr int most_reread_px = 1200;
+  constexpr int most_reread_px = 1600;
   std::vector<cv::Mat1f> pictures(pieces.size());
   std::ranges::transform(pieces, pictures.begin(), &Piece::picture);
   const auto lines = reader_.read(pictures);
@@ -80,12 +91,20 @@ void TextReader::read_with_model(const cv::Mat& picture, std::vector<Piece>& pie
     if (piece.line.confidence >= beyond_doubt || reread_px > most_reread_px) continue;
     unsure.push_back(&piece);
     for (const auto& framing : other_framings(piece.band, piece.framing, piece.line)) {
-      pictures.push_back(line_picture(picture, piece.band, framing));
-      reread_px += pictures.back().cols;
+      reread_px += pictures.emplace_back(line_picture(picture, piece.band, framing)).cols;
     }
   }
   const auto again = reader_.read(pictures);
   for (size_t i = 0; i < unsure.size(); ++i) unsure[i]->line = vote({unsure[i]->line, again[2 * i], again[2 * i + 1]});
+}
+
+void TextReader::examine(const cv::Mat& picture, Piece& piece, const std::string& language) {
+  auto& line = piece.line;
+  doubt_if_illegible(piece.picture, line);
+  doubt_ends_in_glare(picture, piece.band, line);
+  if (!LineReader::knows(language)) return;
+  if (line.confidence > 0 && line.confidence < least_certainty) check_letters(tesseract(language), piece.picture, line);
+  if (!digits_in(line.text).empty()) check_digits(tesseract(language), piece.picture, line);
 }
 
 std::vector<PlacedLine> TextReader::read(const cv::Mat& picture, const TextTask& task) {
@@ -103,10 +122,7 @@ std::vector<PlacedLine> TextReader::read(const cv::Mat& picture, const TextTask&
   for (auto& piece : pieces) {
     if (!known) piece.line = tesseract(task.language).read(as_print(piece.picture, {}));
     if (is_clutter(piece.band, piece.line, picture.size())) continue;
-    if (task.for_verdicts) doubt_ends_in_glare(picture, piece.band, piece.line);
-    if (task.for_verdicts && known && !digits_in(piece.line.text).empty()) {
-      check_digits(tesseract(task.language), piece.picture, piece.line);
-    }
+    if (task.for_verdicts) examine(picture, piece, task.language);
     auto& placed = lines[piece.row];
     const float cap_px = piece.band.cap_px();
     placed.cap_px = placed.outlines.empty() ? cap_px : std::min(placed.cap_px, cap_px);

@@ -22,7 +22,7 @@ struct PlacedLine {
 struct TextTask {
   std::string language;
   double finder_pixels = 0;   // How large a picture the line finder starts with.
-  bool for_verdicts = false;  // Also asks the second reader and looks for glare, which can only add doubt.
+  bool for_verdicts = false;  // Also asks the second reader, and looks for blur and glare.
 };
 
 /// Finds the rows of text in a picture and reads them.
@@ -40,6 +40,7 @@ class TextReader {
   };
 
   void read_with_model(const cv::Mat& picture, std::vector<Piece>& pieces);
+  void examine(const cv::Mat& picture, Piece& piece, const std::string& language);
   TesseractReader& tesseract(const std::string& language);
 
   LineFinder finder_;

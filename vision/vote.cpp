@@ -26,8 +26,8 @@ struct Spelling {
   }
 };
 
-/// For each of our characters, the other view's certainty of it: from their first difference to their last, most
-/// of what it does not give to its own.
+/// For each of our characters, the other view's certainty of it: from their first difference to their last, that is
+/// a part of what it does not give to its own, and a small part unless we are sure.
 std::vector<float> support(const Spelling& ours, const Spelling& other) {
   if (ours.points == other.points) return other.certainty;
   const size_t size = ours.points.size();
@@ -42,7 +42,8 @@ std::vector<float> support(const Spelling& ours, const Spelling& other) {
   }
   const auto firmness = std::reduce(other.certainty.begin() + head, other.certainty.end() - tail, 1.F,
                                     [](float a, float b) { return std::min(a, b); });
-  std::vector<float> certainty(size, 0.8F * (1 - firmness));
+  std::vector<float> certainty = ours.certainty;
+  for (auto& own : certainty) own = 0.8F * (1 - firmness) * own * own * own;
   std::copy_n(other.certainty.begin(), head, certainty.begin());
   std::copy_n(other.certainty.rbegin(), tail, certainty.rbegin());
   return certainty;

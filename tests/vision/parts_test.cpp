@@ -48,13 +48,18 @@ TEST_CASE("what one view reads otherwise is in doubt") {
   CHECK(voted.certainty[4] > vision::least_certainty);
 }
 
-TEST_CASE("the second reader confirms right digits and objects to wrong ones") {
+TEST_CASE("the second reader objects to wrong digits, and backs letters only of a line that it reads alike") {
   const auto sample = twin::sample_screen(twin::DisplayKind::colour_tft, {"Total 48,20"}, 1);
   const auto band = vision::rows_of(vision::LineFinder().find(sample.image, 80'000)).at(0).at(0);
   vision::TesseractReader tesseract("eng");
   auto line = line_of(GENERATE("Total 48,20", "Total 43,20", "Total 8,20"), 1);
   vision::check_digits(tesseract, vision::line_picture(sample.image, band, {20, 20}), line);
   CHECK(line.second_reading == "Total 48,20");
+
+  line = line_of(line.text, 0.6F);
+  vision::check_letters(tesseract, vision::line_picture(sample.image, band, {20, 20}), line);
+  CHECK((line.certainty.front() > vision::least_certainty) == (line.text == "Total 48,20"));
+  CHECK(line.certainty.back() == 0.6F);
 }
 
 TEST_CASE("digits that the second reader cannot read need more certainty") {
