@@ -49,7 +49,7 @@ char Keyboard::escape_sequence() {
   static const std::map<std::string, char> keys = {{"D", 'h'}, {"B", 'j'},  {"A", 'k'},
                                                    {"C", 'l'}, {"5~", 'u'}, {"6~", 'd'}};
   if (!byte_waiting()) return escape_key;
-  if (const auto opener = byte(); opener != '[' && opener != 'O') return escape_key;
+  if (const char opener = byte().value_or(0); opener != '[' && opener != 'O') return escape_key;
   std::string rest;
   while ((rest.empty() || rest.back() < '@') && byte_waiting()) rest += byte().value_or('~');
   return keys.contains(rest) ? keys.at(rest) : escape_key;

@@ -27,7 +27,8 @@ common::Corners in_fractions(const Quad& quad, cv::Size picture) {
 /// Clockwise, from the corner nearest to `first`.
 Quad starting_near(Quad quad, cv::Point2f first) {
   if ((quad[1] - quad[0]).cross(quad[2] - quad[1]) < 0) std::ranges::reverse(quad);
-  std::ranges::rotate(quad, std::ranges::min_element(quad, {}, [&](auto corner) { return cv::norm(corner - first); }));
+  const auto distance = [&](cv::Point2f corner) { return cv::norm(corner - first); };
+  std::rotate(quad.begin(), std::ranges::min_element(quad, {}, distance), quad.end());
   return quad;
 }
 
@@ -112,7 +113,8 @@ std::optional<FoundDisplay> find_display(const cv::Mat& frame, vision::ScreenRea
   std::optional<FoundDisplay> best;
   double to_beat = 0;
   auto corners = in_fractions(quads.back(), frame.size());
-  for (size_t turns = 0; turns < corners.size(); ++turns, std::ranges::rotate(corners, corners.begin() + 1)) {
+  for (size_t turns = 0; turns < corners.size(); ++turns) {
+    std::rotate(corners.begin(), corners.begin() + 1, corners.end());
     auto reading = reader.read_display(frame, {.corners = corners, .language = language});
     if (legibility(reading) <= to_beat) continue;
     to_beat = legibility(reading);

@@ -1,5 +1,5 @@
 // What a run costs its host, on the twin served in real time: the pause between gantry jobs, idle CPU, and memory.
-// usage: real_time_benchmark [JOBS]
+// usage: real_time_benchmark [pauses|idle]    Each takes minutes, mostly asleep.
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
@@ -101,13 +101,12 @@ double peak_megabytes(pid_t process) {
 }
 
 // Three terminals ask for nothing but presses, so work is always waiting.
-void measure_pauses(const support::ScratchFolder& folder, int jobs) {
+void measure_pauses(const support::ScratchFolder& folder) {
   auto rig = support::file_text(folder / "served/rig.yaml");
   folder.write("tapped.yaml", rig.replace(rig.find("served/gantry"), 13, "tap"));
   folder.write("presses.yaml", "cases: [{name: Press, terminals: each, steps: [{press: yellow}]}]");
   WireTap tap(folder / "served/gantry", folder / "tap");
-  const auto run =
-      support::run_program(folder, {"presses.yaml", "--rig", "tapped.yaml", "--repeat", std::to_string(jobs / 3)});
+  const auto run = support::run_program(folder, {"presses.yaml", "--rig", "tapped.yaml", "--repeat", "50"});
   auto pauses = tap.finish();
   if (run.status != 0 || pauses.size() < 3) throw std::runtime_error(run.output + run.errors);
   pauses = {pauses.begin() + 1, pauses.end() - 1};  // Nothing waits after homing, or before parking.
@@ -154,11 +153,15 @@ cases:
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const support::ScratchFolder folder;
   support::Program twin(folder, {"twin", "--out", "served"});
   if (!twin.wait_for_output("serving")) throw std::runtime_error(twin.wait().errors);
-  measure_pauses(folder, argc > 1 ? std::stoi(argv[1]) : 300);
+  const std::string_view only = argc > 1 ? argv[1] : "";
+  if (only != "idle") measure_pauses(folder);
   std::fflush(stdout);
-  measure_idling(folder);
+  if (only != "pauses") measure_idling(folder);
+} catch (const std::exception& error) {  // Unwinding ends the programs that were started.
+  fmt::print(stderr, "{}\n", error.what());
+  return 1;
 }
