@@ -7,10 +7,12 @@
 namespace planning {
 namespace {
 
-constexpr Seconds patience = 20;           // A turn that has waited this long goes before cheaper ones.
-constexpr double worth_of_waiting = 0.05;  // Gantry seconds spent to spare a terminal one second of waiting.
-constexpr Seconds reading_time = 0.12;     // A frame just taken is about this far from becoming a request.
-constexpr Seconds yield_notice = 0.7;      // A watcher asks whether to yield once a frame.
+constexpr Seconds patience = 20;            // A turn that has waited this long goes before cheaper ones.
+constexpr double worth_of_waiting = 0.03;   // Gantry seconds spent to spare a terminal one second of waiting.
+constexpr double worth_of_next_turn = 0.5;  // Less than this one, since newer requests may replace it.
+constexpr Seconds long_trip = 1.15;
+constexpr Seconds reading_time = 0.12;  // A frame just taken is about this far from becoming a request.
+constexpr Seconds yield_notice = 0.7;   // A watcher asks whether to yield once a frame.
 
 }  // namespace
 
@@ -30,6 +32,7 @@ void GantryArbiter::release(int lane, Seconds now) {
   std::erase_if(waiting_, [&](const Turn& turn) { return turn.lane == lane; });
   if (!holder_ || holder_->lane != lane) return;
   position_ = holder_->last;
+  after_look_ = holder_->work < reading_time * 2;
   holder_.reset();
   released_ = now;
 }
@@ -67,7 +70,13 @@ Seconds GantryArbiter::waste(const Turn& turn, common::Vec3 from, Seconds now) c
 
 Seconds GantryArbiter::cost(const Turn& turn, Seconds now) const {
   const Seconds waited = now - std::max(turn.asked, std::min(turn.due, turn.first_deadline()));
-  return waited > patience ? -waited : waste(turn, position_, now) - waited * worth_of_waiting;
+  if (waited > patience) return -waited;
+  const Seconds own = waste(turn, position_, now);
+  Seconds next = long_trip;
+  for (const auto& other : waiting_) {
+    if (&other != &turn) next = std::min(next, waste(other, turn.last, now + own + turn.work));
+  }
+  return own + next * worth_of_next_turn - waited * worth_of_waiting;
 }
 
 GantryArbiter::Decision GantryArbiter::decide(Seconds now) {
@@ -88,8 +97,9 @@ GantryArbiter::Decision GantryArbiter::decide(Seconds now) {
 
   const Seconds travel = direct_time(position_, chosen.first, limits_);
   Seconds leave = chosen.earliest - travel;
-  if (std::min(chosen.due, chosen.first_deadline()) > now + travel + reading_time)
-    leave = std::max(leave, released_ + reading_time);
+  // Before a poor choice, see whether the frame that is being read brings a better one.
+  const bool too_early = std::min(chosen.due, chosen.first_deadline()) > now + travel + reading_time;
+  if (after_look_ && (too_early || travel > long_trip)) leave = std::max(leave, released_ + reading_time);
   if (leave > now + 1e-6) return {.ask_again = leave};
   release(chosen.lane, now);
   holder_ = chosen;

@@ -62,6 +62,7 @@ class GantryArbiter {
   common::Vec3 position_;
   common::MachineLimits limits_;
   Seconds released_ = -common::never;
+  bool after_look_ = false;  // The last turn was too short for anything else.
 };
 
 }  // namespace planning
