@@ -27,11 +27,9 @@ ExitStatus import_files(const ImportOptions& options) {
     fmt::print("Wrote {}\n", common::printable(placed(name).string()));
   }
   if (!texts.contains("rig.yaml")) return ExitStatus::ok;
-  const auto rig = load_checked_rig(placed("rig.yaml"));
+  load_checked_rig(placed("rig.yaml"));
   fmt::print(
-      "Name the gantry's port and the camera in it, then run 'orchestrator doctor'.\n"
-      "Start with the tool {:g} mm ABOVE the old origin, at the safe height.\n",
-      rig.gantry.zero.z);
+      "Name the gantry's port and the camera in it, put the tool at its old origin, and run 'orchestrator doctor'.\n");
   return ExitStatus::ok;
 }
 

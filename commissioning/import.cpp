@@ -130,7 +130,7 @@ class Converter {
     auto root = map_of({{"version", to_node(1)},
                         {"gantry", map_of({{"port", Node::scalar("/dev/serial/by-id/GANTRY_BOARD")},
                                            {"homing", Node::scalar("false")},
-                                           {"zero", to_node(common::Vec3{0, 0, safe_height_})},
+                                           {"zero", to_node(common::Vec3{0, 0, 0})},
                                            {"travel", travel()},
                                            {"safe_height", to_node(safe_height_)}})},
                         {"camera", map_of({{"source", Node::scalar("/dev/video0")}})}});
@@ -142,12 +142,9 @@ class Converter {
       add_once(entry_of(root, "terminals"), position,
                map_of({{"model", Node::scalar(model_path(*layout))}, {"at", to_node(position.at.xy())}}));
     }
-    return to_yaml(
-        root,
-        fmt::format("Written by 'orchestrator import'. Name the port and the camera, and add cards and feeders as in\n"
-                    "config/rigs/hardware.yaml. The travel covers only the imported positions.\n"
-                    "Start with the tool {:g} mm ABOVE the old origin: that is 'zero'.",
-                    safe_height_));
+    return to_yaml(root,
+                   "Written by 'orchestrator import'. Name the port and the camera, and add cards and feeders as in\n"
+                   "config/rigs/hardware.yaml. The travel covers only the imported positions.");
   }
 
   language::Diagnostics diagnostics_;

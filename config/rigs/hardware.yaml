@@ -7,7 +7,7 @@ gantry:
   port: /dev/serial/by-id/GANTRY_BOARD  # from `ls /dev/serial/by-id`, or tcp://HOST:PORT
   homing: true
   # With homing: where the switches close. Z is the height of the fingertip above the table there.
-  # Without: where you put the tool before starting, at the safe height or above.
+  # Without: where you put the tool before starting.
   zero: [285, 295, 60]
   travel: {x: [-15, 284], y: [-5, 294], z: [0, 59]}  # No move leaves this. End it short of the switches.
   safe_height: 24  # The fingertip clears everything on the table from here up.

@@ -45,6 +45,7 @@ TEST_CASE("a location and a layout file become a rig that takes a payment") {
   const auto rig = rig_in(lab / "rig.yaml");
   CHECK(rig.terminal_names() == std::vector<std::string>{"Till 1", "Till 2"});
   CHECK(rig.gantry.safe_height == 24);
+  CHECK(rig.gantry.zero == common::Vec3{0, 0, 0});
   CHECK(rig.terminals[1].at == common::Vec2{100, 258});
   CHECK(rig.terminals[1].model->find_key("#")->at == common::Vec3{38, -40, 4});
   CHECK(rig.terminals[1].model->look_from == common::Vec2{30, -180});
