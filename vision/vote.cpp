@@ -20,7 +20,7 @@ struct Spelling {
     const auto text = common::decode_utf8(line.text);
     for (size_t i = 0; i < text.size(); ++i) {
       if (text[i] == U' ') continue;
-      points += utf8proc_tolower(text[i]);
+      points += static_cast<char32_t>(utf8proc_tolower(text[i]));
       certainty.push_back(line.certainty[i]);
     }
   }
