@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -44,7 +45,15 @@ OriginGuard::OriginGuard(const language::Rig& rig, bool confirmed) {
   const int file = open(marker_.c_str(), O_CREAT | O_WRONLY | O_CLOEXEC, 0644);
   const bool stored = file >= 0 && fsync(file) == 0;  // A power cut is the very thing that it must survive.
   if (!stored) throw std::system_error(errno, std::generic_category(), "cannot write " + marker_.string());
-  close(file);
+  if (flock(file, LOCK_EX | LOCK_NB) != 0) {
+    close(file);
+    throw std::runtime_error("another command is using the gantry");
+  }
+  locked_marker_ = file;
+}
+
+OriginGuard::~OriginGuard() {
+  if (locked_marker_ >= 0) close(locked_marker_);
 }
 
 void OriginGuard::at_origin() const {

@@ -16,11 +16,16 @@ class OriginGuard {
  public:
   /// Throws std::runtime_error if the tool was left away, unless a person has `confirmed` the origin.
   OriginGuard(const language::Rig& rig, bool confirmed);
+  ~OriginGuard();
+  OriginGuard(const OriginGuard&) = delete;
+  OriginGuard& operator=(const OriginGuard&) = delete;
+
   /// The tool is at the origin, having returned or never left.
   void at_origin() const;
 
  private:
   std::filesystem::path marker_;  // Empty for a machine that homes, and for the embedded twin.
+  int locked_marker_ = -1;
 };
 
 }  // namespace app

@@ -33,10 +33,10 @@ Judgement judge(const language::Look& look, const vision::Reading& reading) {
     if (presence == Presence::present) return {.outcome = Judgement::Outcome::forbidden, .forbidden_text = text};
     may_be_forbidden = may_be_forbidden || presence == Presence::doubtful;
   }
-  auto finding = vision::find(reading, expectation_of(look));
+  const bool wants_absence = look.goal == language::Look::Goal::absent;
+  auto finding = (wants_absence ? vision::find_for_absence : vision::find)(reading, expectation_of(look));
   if (finding.presence == Presence::doubtful) return {};
-  if ((finding.presence == Presence::present) != (look.goal == language::Look::Goal::present))
-    return {Judgement::Outcome::not_met};
+  if ((finding.presence == Presence::present) == wants_absence) return {Judgement::Outcome::not_met};
   if (may_be_forbidden) return {};
   return {Judgement::Outcome::met, std::move(finding.groups)};
 }

@@ -184,6 +184,31 @@ Finding find_regex(const Reading& reading, const common::Regex& regex) {
   return {Presence::present, std::move(match->groups)};
 }
 
+/// Whether some run of whole words on a line has the wanted digits, and nearly the wanted letters.
+bool nearly_spelled(const Symbols& line, const Symbols& wanted, bool whole_line) {
+  const auto points_of = [](auto begin, auto end) {
+    std::u32string points;
+    for (; begin != end; ++begin) points += begin->point;
+    return points;
+  };
+  const auto target = points_of(wanted.begin(), wanted.end());
+  const auto letters = std::ranges::count_if(target, is_letter);
+  const size_t allowed = letters >= 10 ? 2 : letters >= 4 ? 1 : 0;
+  const auto may_cut = [&](auto at) {
+    return at == line.begin() || at == line.end() || (!whole_line && at->gap != Gap::none);
+  };
+  for (auto begin = line.begin(); begin != line.end() && allowed > 0; ++begin) {
+    for (auto last = begin; may_cut(begin) && last != line.end(); ++last) {
+      const auto end = last + 1;
+      if (!may_cut(end)) continue;
+      const auto words = points_of(begin, end);
+      const bool same_digits = digits_in(common::encode_utf8(words)) == digits_in(common::encode_utf8(target));
+      if (same_digits && common::edit_distance(words, target) <= allowed) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Finding find(const Reading& reading, const Expectation& expectation) {
@@ -192,6 +217,16 @@ Finding find(const Reading& reading, const Expectation& expectation) {
   const auto wanted = symbols_of(expectation.pattern);
   if (wanted.empty()) return {Presence::doubtful};  // Looking for nothing proves nothing, either way.
   return {find_text(reading, wanted, expectation.kind == Expectation::Kind::line)};
+}
+
+Finding find_for_absence(const Reading& reading, const Expectation& expectation) {
+  auto finding = find(reading, expectation);
+  if (finding.presence != Presence::absent || expectation.kind == Expectation::Kind::regex) return finding;
+  const auto wanted = symbols_of(expectation.pattern);
+  const bool near = std::ranges::any_of(reading.lines, [&](const TextLine& line) {
+    return nearly_spelled(symbols_of(line), wanted, expectation.kind == Expectation::Kind::line);
+  });
+  return {near ? Presence::doubtful : Presence::absent};
 }
 
 }  // namespace vision

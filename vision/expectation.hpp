@@ -30,4 +30,7 @@ struct Finding {
 /// Throws common::RegexError if a regex runs away.
 Finding find(const Reading& reading, const Expectation& expectation);
 
+/// As `find`, for a verdict that passes on absence: text that is missing by only a misread letter or two is doubtful.
+Finding find_for_absence(const Reading& reading, const Expectation& expectation);
+
 }  // namespace vision

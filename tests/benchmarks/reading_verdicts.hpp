@@ -47,7 +47,7 @@ struct Verdicts {
     for (const auto& line : shown) truth.lines.push_back({line, 1});
     std::string wrong;
     for (const auto& line : shown) {
-      const auto presence = vision::find(reading, {Kind::line, line}).presence;
+      const auto presence = vision::find_for_absence(reading, {Kind::line, line}).presence;
       ++lines;
       doubted += presence == Presence::doubtful ? 1 : 0;
       denied += presence == Presence::absent ? 1 : 0;

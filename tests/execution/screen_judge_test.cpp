@@ -31,3 +31,12 @@ TEST_CASE("a saved frame hides the lines with a secret or a card number, and no 
   }
   CHECK_THAT(picture.text, Catch::StartsWith("Amount\n****\n**** **** **** 2345"));
 }
+
+TEST_CASE("a text that is one misread letter away does not count as gone, but another amount does") {
+  const auto gone = [](const char* text, const char* screen) {
+    return execution::judge({.goal = language::Look::Goal::absent, .pattern = text}, {{{screen, 1}}}).outcome;
+  };
+  CHECK(gone("Approved", "Payment Aproved") == Outcome::doubtful);
+  CHECK(gone("Approved", "Payment declined") == Outcome::met);
+  CHECK(gone("Total 2,00", "Total 2,01") == Outcome::met);
+}
