@@ -28,9 +28,7 @@ class PromptClock {
                                                                                            : prompt_began_ + timeout_;
   }
   /// Whether the rig may, at any time in this case, have made a prompt expire that would otherwise have lasted.
-  bool overran(Seconds now) const {
-    return overran_ || (now - last_input_ > timeout_ && now - last_input_ - kept_waiting_ < timeout_);
-  }
+  bool overran(Seconds now) const { return overran_ || expiry(now) < now; }
   /// Starts afresh for steps that do not depend on the prompt, such as a teardown after an error.
   void forget() { *this = PromptClock(timeout_); }
 

@@ -18,6 +18,7 @@ constexpr Seconds poll_interval = 0.2;
 constexpr Seconds shortest_message = 2;  // Looking away for less than this hides nothing that a person could read.
 constexpr Seconds longest_blocked_view = 120;
 
+constexpr Seconds typical_longest_turn = 8;
 constexpr int extra_frames_when_in_doubt = 5;
 constexpr size_t pictures_kept = 4;
 
@@ -38,6 +39,8 @@ class ScreenWait {
     std::erase_if(screen_, [](char c) { return c >= '0' && c <= '9'; });
     forecast_ = lane.memory.delays.forecast(screen_);
     input_ = lane.memory.last_input;
+    frame_time_ =
+        fixed ? fixed->setup.lag : lane.plan.rig->camera.lag;  // A first frame may wait for one to compare with.
     began_ = station_.now();
     next_frame_ = std::max(began_, input_ + terminal_.model->response);
     if (std::exchange(lane.came_late, 0) > shortest_message) unseen_ = "the camera came late";
@@ -49,6 +52,7 @@ class ScreenWait {
       began_ = station_.now();
     }
     began_ = std::max(began_, next_frame_);
+    const auto prompt_before = lane_.prompt;
     for (int doubts = 0;;) {
       const auto frame = co_await next_frame();
       const auto reading = co_await station_.read(frame, setup_);
@@ -64,6 +68,11 @@ class ScreenWait {
       if (judgement.outcome == Outcome::met) {
         note_success(frame.exposed);
         co_return std::move(judgement.groups);
+      }
+      if (late) {
+        // Alone on the rig, the wait would have taken its whole timeout too.
+        lane_.prompt = prompt_before;
+        lane_.prompt.kept_waiting(frame.exposed - began_ - look_.timeout);
       }
       if (decided) fail(judgement, reading);
       if (judgement.outcome == Outcome::not_met) last_miss_ = frame.exposed;
@@ -96,9 +105,9 @@ class ScreenWait {
     if (first_here || !holding_ || record_.pictures.empty()) gantry.note_look(look_began);
     const auto view = co_await station_.view(gantry.arrived());
     if (view != planning::View::clear) throw RigError("the gantry lost its position while the camera was looking");
-    // The frame that ends a wait is followed by a teardown, or by more frames if it is in doubt.
-    const bool last = frame.exposed >= began_ + look_.timeout;
-    if (!holding_ && !last && !lane_.prompt_is_running_out()) gantry.release();
+    // Near the end of the wait, someone else's turn granted during the reading could make the last look late.
+    const bool near_the_end = frame.exposed >= began_ + look_.timeout - typical_longest_turn;
+    if (!holding_ && !near_the_end && !lane_.prompt_is_running_out()) gantry.release();
     co_return frame;
   }
 

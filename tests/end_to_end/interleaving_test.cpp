@@ -81,3 +81,16 @@ cases:
                                    {"--rig", "config/rigs/fixed-cameras.yaml"});
   CHECK(run.verdicts() == std::vector<std::string>(3, "failed"));
 }
+
+TEST_CASE("a screen that comes after its timeout is not found by a late look on a busy rig") {
+  const Lab lab;
+  const auto run = lab.run_suite(R"(
+cases:
+  - name: too slow
+    terminals: left
+    steps: [{type: 1}, {wait: 14s}, {see: {text: Timed out, timeout: 13s, stays: true}}]
+  - name: busy
+    terminals: [middle, right]
+    steps: [{repeat: {times: 5, steps: [{type: 98}, {press: [yellow, yellow]}, {see: {text: Amount, stays: true}}]}}])");
+  CHECK(run.verdicts() == std::vector<std::string>{"failed", "passed", "passed"});
+}
