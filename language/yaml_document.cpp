@@ -24,6 +24,8 @@ constexpr size_t heaviest_document = 1'000'000;  // Values, with aliases counted
 std::string syntax_advice(std::string_view line) {
   const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
   if (has("\t")) return "indent with spaces, not tabs";
+  if (has("\u00A0")) return "this line holds a no-break space, as text copied from a web page may; retype its spaces";
+  if (has("```")) return "remove the Markdown fence";
   if (has("${")) return "inside { } and [ ], put quotes around a value with a variable: \"${name}\"";
   if (has("\\")) return "a backslash is an escape between double quotes; use single quotes";
   if (has(" *") || has("[*") || has(" #") || has(" @") || has(" %")) return "put quotes around *, #, @ and %";
@@ -244,7 +246,10 @@ std::shared_ptr<const SourceFile> read_source(const std::filesystem::path& file,
   }
   std::ostringstream text;
   text << stream.rdbuf();
-  return std::make_shared<SourceFile>(SourceFile{file, text.str()});
+  auto source = std::make_shared<SourceFile>(SourceFile{file, text.str()});
+  // YAML allows lines to end in CR alone, but the parser does not.
+  if (source->text.find('\n') == std::string::npos) std::replace(source->text.begin(), source->text.end(), '\r', '\n');
+  return source;
 }
 
 Node load_yaml(const std::filesystem::path& file, Diagnostics& diagnostics, const Location& named_at) {
@@ -259,7 +264,9 @@ Node load_yaml(const std::filesystem::path& file, Diagnostics& diagnostics, cons
     }
   } catch (const YAML::Exception& error) {
     const auto where = builder.at(error.mark);
-    throw Mistake(where, "this is not valid YAML: " + error.msg, syntax_advice(where.source_line()));
+    throw Mistake(
+        where, "this is not valid YAML: " + error.msg,
+        syntax_advice(std::string(Location{source, where.line - 1}.source_line()).append(where.source_line())));
   }
   return builder.take_root();
 }

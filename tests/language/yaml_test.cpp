@@ -36,6 +36,7 @@ TEST_CASE("scalars stay as they were typed, however the file was saved") {
                "a\0:\0 \0\xAC\x20"s)
             .to_string() == "{a: €}");
   CHECK(parsed("---\n# caf\xE9\na: 1\n---\n").to_string() == "{a: 1}");
+  CHECK(parsed("a: 1\rb: 2\r").to_string() == "{a: 1, b: 2}");
   CHECK(parsed("a: &x {p: 1, q: 2}\nb: {<<: *x, q: 3}").find("b")->to_string() == "{q: 3, p: 1}");
 }
 
@@ -49,6 +50,7 @@ TEST_CASE("what YAML would silently misread is refused, with its place and cause
       {"a: caf\xE9", ":1:4:", "UTF-8"},
       {"a:\n\t- b: 1\n\t- c", ":2:", "tab"},
       {"a: {text: ${x}}", ":1:", "quotes"},
+      {"a:\u00A0b\nc: d", ":2:", "no-break"},
       {",", ":1:1:", "comma"},
       {std::string(5000, '['), ":1:", "deep"},
       {alias_explosion(), "file.yaml:", "aliases"},
