@@ -16,6 +16,7 @@ void write_report_page(const ReportSource& source) {
   data["failures"] = failure_section(source);
   data["flaky"] = flaky_section(source);
   data["coverage"] = coverage_section(source);
+  data["labels"] = label_section(source);
   data["trend"] = trend_section(source);
   data["responses"] = response_section(source);
   data["stays"] = stays_section(source);

@@ -16,6 +16,8 @@ Json failure_section(const ReportSource& source);
 Json flaky_section(const ReportSource& source);
 /// Each case's totals on each terminal model and software label.
 Json coverage_section(const ReportSource& source);
+/// For each case that tested a classifier, how often each label got each answer.
+Json label_section(const ReportSource& source);
 /// Totals for equal slices of the run.
 Json trend_section(const ReportSource& source);
 /// Percentiles and drift of response times, by step and terminal.

@@ -106,11 +106,31 @@ function coverageSection() {
     }, 40), leftOut(data.coverage.left_out, "cases are not shown; those that never ran or did not pass come first"));
 }
 
+/** @param {Fields} entry A case, with a row of counts for each label and a column for each answer. */
+function confusionTable(entry) {
+  /** @type {string[]} */
+  const answers = entry.answers;
+  return html("div", {}, html("h3", {}, entry.name, html("span", { class: "quiet" },
+    ` · ${formatShare(entry.right, entry.total)} right of ${formatCount(entry.total)}`)),
+  table(["Label", ...answers.map((answer) => `#Taken for ${answer}`), "#Accuracy"], entry.rows.length, (i) => {
+    const { label, counts, right, total } = entry.rows[i];
+    return [label, ...answers.map((answer, column) => html("span",
+      { class: counts[column] === 0 ? "quiet" : `count ${answer === label ? "passed" : "failed"}` },
+      formatCount(counts[column]))), formatShare(right, total)];
+  }, 20));
+}
+
+function labelSection() {
+  return data.labels.cases.length > 0 && section("Label accuracy", null, data.labels.cases.map(confusionTable),
+    leftOut(data.labels.left_out, "cases are only in summary.json"));
+}
+
 showPage(
   glance(),
   driftSection(),
   failureSection(),
   totalsSection(),
+  labelSection(),
   trendSection(),
   responseSection(),
   timelineSection(),
