@@ -23,7 +23,7 @@ class CaseRunner : public RunnerActor::base, private execution::Station {
         journal_(std::move(journal)) {
     memory_.pins = execution::PinGuard(pin_attempts);
     memory_.stored_pin_attempts = pin_attempts;
-    if (context_.setup.plan.rig) memory_.planner.emplace(context_.rig());
+    if (context_.setup.plan.has_gantry()) memory_.planner.emplace(context_.rig());
   }
 
   behavior_type make_behavior() override {
@@ -120,6 +120,11 @@ class CaseRunner : public RunnerActor::base, private execution::Station {
   }
   Task<vision::Reading> read(const execution::Frame& frame, const vision::DisplaySetup& setup) override {
     return ask<vision::Reading>(devices_.reader, "the screen reader", device_answer, ReadFrame{frame, setup});
+  }
+
+  Task<devices::Reply> ask_device(const language::Device& device, const devices::Request& request) override {
+    return ask<devices::Reply>(devices_.under_test.at(&device), device.name.c_str(),
+                               devices::longest_timeout + device_answer, request);
   }
 
   Task<> mark_touched(int64_t case_id) override { return store(TouchCase{case_id}); }

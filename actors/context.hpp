@@ -48,6 +48,20 @@ class Postbox {
   Handle receiver_;
 };
 
+/// Hands what a link reports to `post`, as events of one connection.
+template <class Post>
+protocols::LinkListener link_listener(int connection, Post post) {
+  return {[=] {
+            post(LinkEvent{connection, LinkEvent::Kind::opened, ""});
+          },
+          [=](std::string bytes) {
+            post(LinkEvent{connection, LinkEvent::Kind::received, std::move(bytes)});
+          },
+          [=](std::string cause) {
+            post(LinkEvent{connection, LinkEvent::Kind::closed, std::move(cause)});
+          }};
+}
+
 /// A timer that sends Tick, and is set again only if the new time is sooner.
 class Alarm {
  public:

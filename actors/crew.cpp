@@ -11,6 +11,7 @@ void Crew::for_each_device(Visit&& visit) {
   for (auto& feeder : feeders_) visit(feeder);
   for (auto& camera : cameras_) visit(camera.second);
   for (auto& reader : readers_) visit(reader);
+  for (auto& device : under_test_) visit(device.second);
 }
 
 void Crew::start(SchedulerActor::pointer scheduler, const Context& context, bool uses_rig) {
@@ -26,7 +27,8 @@ void Crew::start(SchedulerActor::pointer scheduler, const Context& context, bool
                                         attempts.contains(lane) ? attempts.at(lane) : 0, handle, journal));
     scheduler->monitor(runners.back());
   }
-  if (!uses_rig) return;
+  for (const auto* device : setup.plan.devices_used()) under_test_[device];
+  if (!uses_rig) return fill_vacancies();
   const auto terminals = context.rig().terminals.size();
   grbl_ = std::make_shared<protocols::GrblDriver>(
       protocols::GrblSetup{context.rig().gantry.homing, context.rig().gantry.zero});
@@ -40,17 +42,19 @@ void Crew::start(SchedulerActor::pointer scheduler, const Context& context, bool
 void Crew::fill_vacancies() {
   auto& system = scheduler_->system();
   const auto& transports = context_->setup.transports;
-  const auto& terminals = context_->rig().terminals;
   const auto handle = caf::actor_cast<SchedulerActor>(scheduler_);
   const auto fill = [&](auto& place, auto&& spawn) {
     if (place) return;
     place = spawn();
     scheduler_->monitor(place);
   };
-  fill(gantry, [&] { return spawn_gantry(system, *context_, grbl_, handle, journal); });
+  for (auto& device : under_test_) {
+    fill(device.second, [&] { return spawn_dut(system, *context_, *device.first, journal); });
+  }
+  if (grbl_) fill(gantry, [&] { return spawn_gantry(system, *context_, grbl_, handle, journal); });
   for (auto& reader : readers_) fill(reader, [&] { return spawn_ocr_worker(system, *context_); });
-  for (size_t lane = 0; lane < terminals.size(); ++lane) {
-    const auto& terminal = terminals[lane];
+  for (size_t lane = 0; lane < feeders_.size(); ++lane) {
+    const auto& terminal = context_->rig().terminals[lane];
     if (terminal.feeder || terminal.power_channel) {
       fill(feeder_board, [&] { return spawn_feeder_board(system, *context_, handle); });
       fill(feeders_[lane], [&] { return spawn_feeder(system, terminal, feeder_board); });
@@ -59,9 +63,12 @@ void Crew::fill_vacancies() {
     const auto& source = terminal.camera ? transports.fixed_cameras.at(terminal.name) : transports.carriage_camera;
     const Seconds lag = terminal.camera ? terminal.camera->setup.lag : context_->rig().camera.lag;
     if (source) fill(camera, [&] { return spawn_camera(system, *context_, *source, lag, journal); });
-    scheduler_->send(runners[lane], Devices{gantry, feeders_[lane], camera, readers_[lane % readers_.size()]});
+    scheduler_->send(runners[lane],
+                     Devices{gantry, feeders_[lane], camera, readers_[lane % readers_.size()], under_test_});
   }
-  scheduler_->send(runners.back(), Devices{gantry});
+  for (size_t lane = feeders_.size(); lane < runners.size(); ++lane) {
+    scheduler_->send(runners[lane], Devices{.gantry = gantry, .under_test = under_test_});
+  }
 }
 
 bool Crew::restart(const caf::actor_addr& ended) {

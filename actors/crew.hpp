@@ -10,7 +10,7 @@ namespace actors {
 /// The actors that the scheduler supervises.
 class Crew {
  public:
-  /// Without `uses_rig`, no device is touched.
+  /// Without `uses_rig`, only the devices under test are touched.
   void start(SchedulerActor::pointer scheduler, const Context& context, bool uses_rig);
   /// Replaces the device actor that has ended. False if it was no device's, or has ended too often.
   bool restart(const caf::actor_addr& ended);
@@ -32,6 +32,7 @@ class Crew {
   std::vector<FeederActor> feeders_;            // By lane.
   std::map<std::string, CameraActor> cameras_;  // By terminal; the carriage's has no name.
   std::vector<OcrActor> readers_;
+  std::map<const language::Device*, DutActor> under_test_;
   Seconds last_restart_ = 0;
   int recent_restarts_ = 0;
 };

@@ -23,12 +23,8 @@ class DeviceLink {
 
   void open() {
     if (!postbox_) postbox_ = std::make_shared<Postbox<LinkOwner>>(caf::actor_cast<LinkOwner>(self_));
-    const auto post = [postbox = postbox_, connection = ++connection_](LinkEvent::Kind kind, std::string text) {
-      postbox->post(LinkEvent{connection, kind, std::move(text)});
-    };
-    link_.open({[post] { post(LinkEvent::Kind::opened, ""); },
-                [post](std::string bytes) { post(LinkEvent::Kind::received, std::move(bytes)); },
-                [post](std::string cause) { post(LinkEvent::Kind::closed, std::move(cause)); }});
+    link_.open(
+        link_listener(++connection_, [postbox = postbox_](LinkEvent event) { postbox->post(std::move(event)); }));
   }
 
   void close() {

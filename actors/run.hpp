@@ -20,6 +20,7 @@ struct Transports {
   std::shared_ptr<protocols::Link> feeders;
   std::shared_ptr<protocols::FrameSource> carriage_camera;
   std::map<std::string, std::shared_ptr<protocols::FrameSource>> fixed_cameras;  // By terminal.
+  std::map<std::string, std::vector<std::shared_ptr<protocols::Link>>> devices;  // By name, in the order of its ports.
 };
 
 /// A world that moves only when told. With one, the run keeps a virtual clock and a single thread.

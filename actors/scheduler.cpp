@@ -11,9 +11,10 @@ constexpr Seconds parking_deadline_when_interrupted = 20;
 constexpr Seconds journal_deadline = 600;
 
 bool uses_rig(const execution::RunPlan& plan) {
-  return plan.rig && std::any_of(plan.cases.begin(), plan.cases.end(), [&](const execution::PlannedCase& planned) {
+  return plan.has_gantry() &&
+         std::any_of(plan.cases.begin(), plan.cases.end(), [&](const execution::PlannedCase& planned) {
            return planned.placements[0].terminal != nullptr || planned.profile.uses_gantry ||
-                  !planned.suite->suite_setup.empty() || !planned.suite->suite_teardown.empty();
+                  planned.profile.suite_uses_gantry;
          });
 }
 

@@ -21,6 +21,8 @@ FeederBoardActor spawn_feeder_board(caf::actor_system& system, const Context& co
 FeederActor spawn_feeder(caf::actor_system& system, const language::Terminal& terminal, FeederBoardActor board);
 CameraActor spawn_camera(caf::actor_system& system, const Context& context, protocols::FrameSource& source, Seconds lag,
                          JournalActor journal);
+DutActor spawn_dut(caf::actor_system& system, const Context& context, const language::Device& device,
+                   JournalActor journal);
 OcrActor spawn_ocr_worker(caf::actor_system& system, const Context& context);
 
 /// On a thread of its own in real time, for work that would hold up the others.

@@ -22,6 +22,7 @@ Command report_command(CLI::App& program);
 Command read_command(CLI::App& program);
 Command cards_command(CLI::App& program);
 Command steps_command(CLI::App& program);
+Command serial_test_command(CLI::App& program);
 Command twin_command(CLI::App& program);
 Command doctor_command(CLI::App& program);
 Command teach_command(CLI::App& program);

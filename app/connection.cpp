@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "devices/ports.hpp"
 #include "protocols/camera.hpp"
 
 namespace app {
@@ -29,6 +30,23 @@ Connection::Connection(const language::Rig& rig, uint64_t seed, const std::vecto
     }
     transports_.fixed_cameras[terminal.name] = camera;
   }
+  for (const auto& device : rig.devices) transports_.devices[device.name] = links_to(device);
+}
+
+std::vector<std::shared_ptr<protocols::Link>> Connection::links_to(const language::Device& device) const {
+  if (twin_) {
+    auto links = twin_->device_links(device.name);
+    if (links.size() == device.ports.size()) return links;
+    throw language::InputError(
+        fmt::format("{}: the twin's bench file has no such device as '{}'", device.where.file_and_line(), device.name));
+  }
+  std::vector<std::shared_ptr<protocols::Link>> links;
+  links.reserve(device.ports.size());
+  for (const auto& port : device.ports) {
+    links.push_back(protocols::make_link(*io_thread_, devices::stream_address(port.address), port.baud,
+                                         device.dtr ? protocols::Dtr::high : protocols::Dtr::low));
+  }
+  return links;
 }
 
 std::optional<actors::VirtualWorld> Connection::world() const {

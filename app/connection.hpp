@@ -19,6 +19,8 @@ class Connection {
   std::map<std::string, int64_t> twin_counters() const;
 
  private:
+  std::vector<std::shared_ptr<protocols::Link>> links_to(const language::Device& device) const;
+
   std::unique_ptr<twin::Twin> twin_;
   std::unique_ptr<protocols::IoThread> io_thread_;
   actors::Transports transports_;

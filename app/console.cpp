@@ -105,7 +105,7 @@ void Console::draw_rows(Seconds now) {
   drawn_ = wall;
   std::string text = "\x1b[?7l";  // Without wrapping, each row is one line to take back.
   int rows = 1;
-  for (int lane = 0; lane < plan_.lane_count() && rows < most_rows; ++lane) {
+  for (int lane = 0; lane <= plan_.plain_lane() && rows < most_rows; ++lane) {
     const auto name = plan_.terminal_of(lane) != nullptr ? plan_.terminal_of(lane)->name : "";
     const auto row = rows_.find(name);
     if (row == rows_.end() && name.empty()) continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "devices/command.hpp"
 #include "execution/gantry_hold.hpp"
 #include "planning/motion_time.hpp"
 
@@ -38,7 +39,7 @@ class Profiler {
         actions.push_back({std::move(event->action), together, std::exchange(in_together, together)});
       });
     }
-    if (rig_ != nullptr) add_up_holds(Lookahead(std::move(actions)));
+    if (planner_ != nullptr) add_up_holds(Lookahead(std::move(actions)));
     return profile_;
   }
 
@@ -69,6 +70,7 @@ class Profiler {
   }
 
   Seconds travel(const planning::GantryJob& job, const language::Location& where) {
+    if (planner_ == nullptr) throw language::Mistake(where, "this step needs a gantry, and the rig has none");
     try {
       const auto planned = planner_->plan(position_, job);
       position_ = planned.end;
@@ -119,6 +121,13 @@ class Profiler {
     // A user's own moves may press any terminal's keys.
     profile_.runs_alone = profile_.runs_alone || !moves.moves.empty();
     return spend({travel({.terminal = terminal_, .travel = moves}, where)});
+  }
+
+  Times time_of(const language::DeviceStep& step, const language::Location& /*where*/) {
+    profile_.devices.insert(step.device);
+    const auto estimate = devices::check_step(step, *rig_);
+    pause_ += estimate.typical;
+    return spend({0, estimate.typical, estimate.longest});
   }
 
   template <class Other>

@@ -15,7 +15,7 @@ Dispatcher::Dispatcher(const RunPlan& plan, RunLimits limits, StartingState stat
       suite_teardown_id_(first_suite_teardown_id) {
   // Each other terminal may take the gantry for its longest case meanwhile; the last share is for parking.
   for (const auto& planned : plan.cases)
-    margin_to_finish_ = std::max(margin_to_finish_, planned.profile.gantry_time * plan.lane_count());
+    margin_to_finish_ = std::max(margin_to_finish_, planned.profile.gantry_time * (plan.plain_lane() + 1));
   for (const auto id : state.finished) suite_teardown_id_ = std::max(suite_teardown_id_, id + 1);
   for (const auto id : state.unsuccessful) {
     if (id < first_suite_teardown_id) note_unsuccessful(id);
@@ -40,6 +40,7 @@ std::vector<Job> Dispatcher::next_jobs(Seconds now) {
       if (const auto job = next_job(lane, now)) {
         jobs.push_back(*job);
         lanes_[lane].busy = true;
+        lanes_[lane].devices = job->devices;
       }
     }
     again = drop_cases_that_cannot_run(now, done()) || stopped_.has_value() != stopped_before;
@@ -64,12 +65,15 @@ std::optional<Job> Dispatcher::next_job(int lane, Seconds now) {
   const bool leaves_suite =
       state.suite != nullptr && (state.next_case ? state.next_case->suite != state.suite : !more_to_come);
   if (working && leaves_suite) {
-    if (alone_ && *alone_ != lane && !state.suite->suite_teardown.empty()) return std::nullopt;
+    if (held_up(lane) && *alone_ != lane && !state.suite->suite_teardown.empty()) return std::nullopt;
+    const auto& devices = plan_.teardown_devices.at({state.suite, std::min(lane, plan_.plain_lane())});
+    if (!are_free(devices)) return std::nullopt;
+    job.devices = devices;
     job.suite = std::exchange(state.suite, nullptr);
     job.id = suite_teardown_id_++;
     if (!job.suite->suite_teardown.empty()) return as(Job::Kind::finish_suite);
   }
-  if (working && state.next_case && may_start(lane)) {
+  if (working && state.next_case && may_start(lane) && are_free(state.next_case->devices)) {
     state.next_case->begins_suite = state.suite == nullptr;
     state.suite = state.next_case->suite;
     return std::exchange(state.next_case, std::nullopt);
@@ -80,7 +84,7 @@ std::optional<Job> Dispatcher::next_job(int lane, Seconds now) {
 
 void Dispatcher::take_case(int lane, Seconds now) {
   auto& state = lanes_[lane];
-  while (!state.next_case && !stopped_ && !alone_) {
+  while (!state.next_case && !stopped_ && !held_up(lane)) {
     const auto id = queue_.take(lane, [&](auto& planned) { return liking(lane, planned); });
     if (!id) return;
     const auto& planned = plan_.case_of(*id);
@@ -95,6 +99,7 @@ void Dispatcher::take_case(int lane, Seconds now) {
         std::find_if(planned.placements.begin(), planned.placements.end(), [&](auto& p) { return p.lane == lane; });
     const auto attempt = first_attempts_.extract(*id);
     state.next_case = {Job::Kind::run_case, lane, place->terminal, planned.suite, *id, attempt ? attempt.mapped() : 1};
+    state.next_case->devices = place->devices;
   }
   if (!state.next_case || alone_) return;
   const auto& next = plan_.case_of(state.next_case->id);
@@ -103,8 +108,14 @@ void Dispatcher::take_case(int lane, Seconds now) {
 }
 
 bool Dispatcher::may_start(int lane) const {
-  if (!alone_) return true;
-  return *alone_ == lane && std::none_of(lanes_.begin(), lanes_.end(), [](auto& other) { return other.busy; });
+  if (!held_up(lane)) return true;
+  return *alone_ == lane &&
+         std::none_of(lanes_.begin(), lanes_.begin() + plan_.plain_lane() + 1, [](auto& other) { return other.busy; });
+}
+
+bool Dispatcher::are_free(const DeviceSet& devices) const {
+  return std::none_of(lanes_.begin(), lanes_.end(),
+                      [&](auto& lane) { return lane.busy && share_a_device(devices, lane.devices); });
 }
 
 bool Dispatcher::can_run(int lane, const PlannedCase& planned) const {

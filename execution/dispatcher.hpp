@@ -47,6 +47,7 @@ class Dispatcher {
  private:
   struct LaneState {
     bool busy = false;
+    DeviceSet devices;  // Those of the job under way.
     bool needs_recovery = false;
     bool needs_card_out = false;
     bool card_may_be_in = false;
@@ -62,6 +63,9 @@ class Dispatcher {
   CaseQueue::Liking liking(int lane, const PlannedCase& planned) const;
   bool can_run(int lane, const PlannedCase& planned) const;
   bool may_start(int lane) const;
+  bool are_free(const DeviceSet& devices) const;
+  /// Device lanes have nothing to do with the gantry, so a case that runs alone does not hold them up.
+  bool held_up(int lane) const { return alone_ && lane <= plan_.plain_lane(); }
   void finish_case(const Job& job, const JobResult& result);
   void note_unsuccessful(int64_t id);
   void withdraw(int lane, const std::string& reason, Seconds now);

@@ -21,9 +21,8 @@ Lookahead::Lookahead(Upcoming current, const language::Interpreter& interpreter)
 const Upcoming* Lookahead::at(size_t index) {
   while (index >= actions_.size() && original_ != nullptr) {
     if (!copy_) copy_ = *original_;
-    const auto* look = std::get_if<language::Look>(&actions_.back().action);
     std::optional<language::Interpreter::Event> event;
-    if ((look == nullptr || look->into.empty()) && actions_.size() < furthest_lookahead) {
+    if (language::captures_of(actions_.back().action).empty() && actions_.size() < furthest_lookahead) {
       language::Diagnostics().attempt([&] { event = copy_->next(); });  // The mistake is met again in its turn.
     }
     if (!event || std::holds_alternative<language::Fail>(event->action)) {

@@ -23,6 +23,7 @@ struct Job {
   int64_t id = 0;  // Its record's.
   int attempt = 1;
   bool begins_suite = false;  // Runs `suite_setup` first.
+  DeviceSet devices;          // No other job has them meanwhile.
 };
 
 struct JobResult {

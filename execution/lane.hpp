@@ -54,6 +54,8 @@ struct Lane {
   const RunPlan& plan;
   LaneMemory& memory;
   const language::Terminal* terminal;
+  const language::Suite* suite = nullptr;
+  DeviceSet devices;
   language::Interpreter interpreter;
   HoldRules rules;
   PromptClock prompt;

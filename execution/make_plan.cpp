@@ -36,7 +36,7 @@ class PlanMaker {
     diagnostics_.attempt([&] { load_rig(); });
     for (const auto& suite : plan_.suites) gather_secrets(*suite);
     plan_.secrets = diagnostics_.secrets();
-    if (plan_.rig && diagnostics_.count() == before_rig) check_rig();
+    if (plan_.has_gantry() && diagnostics_.count() == before_rig) check_rig();
     // Against a broken rig, every step would seem wrong.
     if (diagnostics_.count() == before_rig) {
       for (const auto& suite : plan_.suites) {
@@ -45,6 +45,7 @@ class PlanMaker {
     }
     diagnostics_.throw_if_any();
     if (plan_.cases.empty()) throw language::InputError(nothing_selected());
+    assign_device_lanes(plan_);
   }
 
  private:
@@ -131,7 +132,7 @@ class PlanMaker {
     const auto& choice = source.terminals;
     const bool pinned = choice.each || !choice.names.empty() || choice.model || source.model;
     if (!pinned && !needs_terminal(source.steps) && !needs_terminal(suite.setup) && !needs_terminal(suite.teardown)) {
-      return {{plan_.lane_count() - 1}};
+      return {{plan_.plain_lane()}};
     }
     if (!plan_.rig) {
       throw Mistake(suite.where, "this suite needs a rig, and names none",
@@ -199,41 +200,50 @@ class PlanMaker {
     const auto& globs = selection_.case_globs;
     if (!globs.empty() && !matches_any(globs, name) && !matches_any(globs, source.name)) return;
     if (selection_.only_keys && !selection_.only_keys->contains(planned.key)) return;
-    for (const auto& placement : planned.placements) add_profile(planned, placement.terminal);
+    for (auto& placement : planned.placements) add_profile(planned, placement);
     plan_.cases.push_back(std::move(planned));
   }
 
-  void add_profile(PlannedCase& planned, const language::Terminal* terminal) {
+  void add_profile(PlannedCase& planned, Placement& place) {
+    const auto* terminal = place.terminal;
     const auto& suite = *planned.suite;
     auto interpreter = plan_.interpreter(&suite, &planned, terminal, true);
     const auto [known, is_new] = suite_variables_.try_emplace({&suite, terminal});
     if (is_new) {
       auto of_suite = plan_.interpreter(&suite, nullptr, terminal, true);
       of_suite.start({{"", suite_steps_for(suite.suite_setup, terminal)}});
-      if (profile(of_suite, terminal).runs_alone) plan_.setups_that_run_alone.insert(&suite);
+      auto& of_setup = suite_profiles_[known->first] = profile(of_suite, terminal);
+      if (of_setup.runs_alone) plan_.setups_that_run_alone.insert(&suite);
       known->second = of_suite.variables().assigned();
       of_suite.start({{"", suite_steps_for(suite.suite_teardown, terminal)}});
-      profile(of_suite, terminal);
+      const auto of_teardown = profile(of_suite, terminal);
+      of_setup.uses_gantry = of_setup.uses_gantry || of_teardown.uses_gantry;
+      of_setup.devices.insert(of_teardown.devices.begin(), of_teardown.devices.end());
+      plan_.teardown_devices[{&suite, place.lane}].insert(of_teardown.devices.begin(), of_teardown.devices.end());
     }
+    const auto& shared = suite_profiles_.at(known->first);
     for (const auto& [name, binding] : known->second) interpreter.variables().assign(name, binding);
     interpreter.start({{"", &suite.setup}, {"", &planned.source->steps}});
     const auto main = profile(interpreter, terminal);
     interpreter.start({{"", &suite.teardown}});
     const auto teardown = profile(interpreter, terminal);
+    for (const auto* part : {&shared, &main, &teardown})
+      place.devices.insert(part->devices.begin(), part->devices.end());
 
     auto& sum = planned.profile;
     sum.gantry_time += (main.gantry_time + teardown.gantry_time) / planned.placements.size();
     sum.total_time += (main.total_time + teardown.total_time) / planned.placements.size();
     sum.runs_alone = sum.runs_alone || main.runs_alone || teardown.runs_alone;
     sum.wrong_pins = std::max(sum.wrong_pins, main.wrong_pins);
+    sum.suite_uses_gantry = shared.uses_gantry;
     sum.right_pin = main.right_pin;
     sum.uses_gantry = main.uses_gantry || teardown.uses_gantry;
   }
 
   CaseProfile profile(language::Interpreter& interpreter, const language::Terminal* terminal) {
     const auto before = diagnostics_.count();
-    const auto found = profile_steps(interpreter, plan_.rig ? &*plan_.rig : nullptr, terminal,
-                                     planner_ ? &*planner_ : nullptr, diagnostics_);
+    auto found = profile_steps(interpreter, plan_.rig ? &*plan_.rig : nullptr, terminal,
+                               planner_ ? &*planner_ : nullptr, diagnostics_);
     if (diagnostics_.count() != before) diagnostics_.secrets().add_all(interpreter.variables().secrets());
     return found;
   }
@@ -255,7 +265,7 @@ class PlanMaker {
   language::Diagnostics diagnostics_;
   std::optional<planning::PathPlanner> planner_;
   std::map<std::pair<const language::Suite*, const language::Terminal*>, language::Bindings> suite_variables_;
-
+  std::map<std::pair<const language::Suite*, const language::Terminal*>, CaseProfile> suite_profiles_;
   std::set<std::string> known_tags_;
   std::vector<std::string> known_names_;
 };

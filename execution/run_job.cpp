@@ -22,6 +22,7 @@ Task<> store_result(Lane& lane, StepRunner& steps, reports::CaseRecord record, c
   record.message = result.message;
   record.seconds = lane.station.now() - record.started;
   record.steps = steps.take_records();
+  record.measurements = steps.measurements();
   return lane.station.finish_case(std::move(record));
 }
 
@@ -113,6 +114,8 @@ Task<JobResult> start(Lane& lane, const Job& job) {
 Task<JobResult> run_job(Station& station, const RunPlan& plan, LaneMemory& memory, Job job) {
   const auto* planned = job.kind == Job::Kind::run_case ? &plan.case_of(job.id) : nullptr;
   Lane lane(station, plan, memory, job.terminal, plan.interpreter(job.suite, planned, job.terminal));
+  lane.suite = job.suite;
+  lane.devices = job.devices;
   for (const auto& secret : memory.typed_secrets) lane.secrets().add_typed(secret);
   JobResult result;
   try {

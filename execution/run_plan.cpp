@@ -71,7 +71,8 @@ Seconds RunPlan::estimate(int64_t rounds) const {
     }
     gantry += profile.gantry_time;
     longest = std::max(longest, profile.total_time);
-    longest_wait = std::max(longest_wait, profile.total_time - profile.gantry_time);
+    if (planned.placements[0].lane <= plain_lane())
+      longest_wait = std::max(longest_wait, profile.total_time - profile.gantry_time);
     for (const auto& placement : planned.placements)
       loads[placement.lane] += profile.total_time / planned.placements.size();
   }
@@ -80,7 +81,7 @@ Seconds RunPlan::estimate(int64_t rounds) const {
   const Seconds shared = std::min(one_after_another, std::max(gantry * scheduling_loss, busiest_lane));
   // At the start and the end, too few cases are under way to fill each other's waits.
   const Seconds unfilled = std::min(longest_wait, rounds * (one_after_another - shared));
-  return std::max(rounds * shared + unfilled, longest) + rounds * alone + (rig ? typical_start_and_park : 0);
+  return std::max(rounds * shared + unfilled, longest) + rounds * alone + (has_gantry() ? typical_start_and_park : 0);
 }
 
 bool switches_power(const language::Steps& steps) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -24,10 +25,12 @@ struct Selection {
   std::optional<std::set<std::string>> only_keys;
 };
 
-/// Cases run side by side in lanes: one for each terminal, in the rig's order, and a last one for cases that use none.
+/// Cases run side by side in lanes: one for each terminal, in the rig's order; one for cases that use none; and then
+/// one for each group of devices that cases use without a terminal.
 struct Placement {
   int lane = 0;
   const language::Terminal* terminal = nullptr;  // With the case's own model, if it has one.
+  DeviceSet devices;                             // With those of its suite's setup and teardown.
 };
 
 /// One run of a case: one row of its examples, on one terminal out of `placements`.
@@ -50,10 +53,15 @@ struct RunPlan {
   language::Masker secrets;
   std::vector<PlannedCase> cases;
   std::set<const language::Suite*> setups_that_run_alone;
+  std::map<std::pair<const language::Suite*, int>, DeviceSet> teardown_devices;  // By suite and terminal's lane.
+  int device_lanes = 0;
 
-  int lane_count() const { return rig ? static_cast<int>(rig->terminals.size()) + 1 : 1; }
+  bool has_gantry() const { return rig && rig->has_gantry; }
+  int plain_lane() const { return rig ? static_cast<int>(rig->terminals.size()) : 0; }
+  int lane_count() const { return plain_lane() + 1 + device_lanes; }
+  DeviceSet devices_used() const;
   const language::Terminal* terminal_of(int lane) const {
-    return lane + 1 < lane_count() ? &rig->terminals[lane] : nullptr;
+    return lane < plain_lane() ? &rig->terminals[lane] : nullptr;
   }
 
   /// An interpreter that sees the variables of the suite and, if given, of the case.
@@ -66,6 +74,10 @@ struct RunPlan {
   /// Rig time for this many rounds.
   Seconds estimate(int64_t rounds) const;
 };
+
+bool share_a_device(const DeviceSet& some, const DeviceSet& others);
+/// Moves the cases that use only devices out of the plain lane.
+void assign_device_lanes(RunPlan& plan);
 
 /// A suite's `suite_setup` or `suite_teardown`, or nothing if it needs a terminal and there is none.
 const language::Steps* suite_steps_for(const language::Steps& steps, const language::Terminal* terminal);

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "devices/request.hpp"
 #include "execution/task.hpp"
 #include "planning/gantry_arbiter.hpp"
 #include "planning/path_planner.hpp"
@@ -56,6 +57,8 @@ class Station {
   /// A frame exposed at least `settle` from now, by a camera that was live after `live_since`.
   virtual Task<Frame> expose(Seconds settle, Seconds live_since) = 0;
   virtual Task<vision::Reading> read(const Frame& frame, const vision::DisplaySetup& setup) = 0;
+
+  virtual Task<devices::Reply> ask_device(const language::Device& device, const devices::Request& request) = 0;
 
   /// These three are durable when they end.
   virtual Task<> mark_touched(int64_t case_id) = 0;

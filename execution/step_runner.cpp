@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "execution/screen_wait.hpp"
 
 namespace execution {
@@ -13,6 +15,12 @@ using reports::Verdict;
 constexpr Seconds time_to_answer_a_prompt = 3;
 constexpr Seconds watch_to_make_room_for = 10;  // A longer watch yields to those who cannot wait.
 
+bool works_terminal(const language::Action& action) {
+  const auto* travel = std::get_if<language::Travel>(&action);
+  return std::holds_alternative<language::Press>(action) || std::holds_alternative<language::Feed>(action) ||
+         std::holds_alternative<language::Power>(action) || (travel != nullptr && !travel->moves.empty());
+}
+
 }  // namespace
 
 Task<StepRunner::Outcome> StepRunner::run(std::vector<Interpreter::Section> sections, reports::StepRecord::Role role) {
@@ -22,7 +30,11 @@ Task<StepRunner::Outcome> StepRunner::run(std::vector<Interpreter::Section> sect
   presses_done_ahead_ = 0;
   Outcome outcome;
   try {
-    co_await run_events();
+    if (std::any_of(sections.begin(), sections.end(), [](auto& section) { return !section.steps->empty(); })) {
+      co_await devices_.begin();
+      co_await run_events();
+      co_await devices_.conclude();
+    }
   } catch (const StepFailure& failure) {
     outcome = {Verdict::failed, failure.what()};
   } catch (const language::Mistake& mistake) {
@@ -37,6 +49,12 @@ Task<StepRunner::Outcome> StepRunner::run(std::vector<Interpreter::Section> sect
     outcome = {Verdict::error,
                outcome.message + "; the rig had kept the terminal waiting for longer than a prompt lasts"};
   }
+  if (auto traffic = devices_.take_traffic(); !traffic.empty()) {
+    records_.push_back({.depth = static_cast<int>(open_.size()),
+                        .name = "recent traffic",
+                        .started = lane_.station.now(),
+                        .message = std::move(traffic)});
+  }
   for (bool innermost = true; !open_.empty(); innermost = false)
     close_record(outcome.verdict, innermost ? outcome.message : "");
   if (outcome.verdict == Verdict::error) {
@@ -45,6 +63,7 @@ Task<StepRunner::Outcome> StepRunner::run(std::vector<Interpreter::Section> sect
   }
   lane_.past_failure = lane_.past_failure || outcome.verdict != Verdict::passed;
   previous_ = {};
+  co_await devices_.end();
   co_return outcome;
 }
 
@@ -70,7 +89,7 @@ Task<> StepRunner::run_events() {
 }
 
 Task<> StepRunner::act(language::Action action, reports::StepRecord& record) {
-  const bool together = lane_.interpreter.together_depth() > 0 && lane_.plan.rig;
+  const bool together = lane_.interpreter.together_depth() > 0 && lane_.plan.has_gantry();
   Lookahead coming({action, together, std::exchange(in_together_, together)}, lane_.interpreter);
   if (const auto* keys = std::get_if<language::Press>(&action); keys != nullptr && presses_done_ahead_ > 0) {
     --presses_done_ahead_;
@@ -82,8 +101,11 @@ Task<> StepRunner::act(language::Action action, reports::StepRecord& record) {
   const bool keeps = lane_.gantry.held() && lane_.rules.follows_at_once(previous_, coming, 0);
   if (holding && !keeps) co_await take_turn(coming);
   previous_ = action;
+  if (works_terminal(action)) co_await devices_.note_action();
 
-  if (const auto* look = std::get_if<language::Look>(&action)) {
+  if (const auto* step = std::get_if<language::DeviceStep>(&action)) {
+    co_await use_device(*step, holding, record);
+  } else if (const auto* look = std::get_if<language::Look>(&action)) {
     const auto groups = co_await wait_for_screen(lane_, *look, holding, record);
     lane_.interpreter.capture(*look, groups);
   } else if (std::holds_alternative<language::Press>(action)) {
@@ -103,6 +125,12 @@ Task<> StepRunner::act(language::Action action, reports::StepRecord& record) {
   co_return {};
 }
 
+Task<> StepRunner::use_device(const language::DeviceStep& step, bool holding, reports::StepRecord& record) {
+  if (!holding) lane_.gantry.release();
+  record.message = co_await devices_.perform(step);
+  co_return {};
+}
+
 // What must be on disk before the action is written before asking for the gantry, so that it never waits for the disk.
 Task<> StepRunner::prepare(Lookahead& coming) {
   const auto& action = coming.at(0)->action;
@@ -115,10 +143,8 @@ Task<> StepRunner::prepare(Lookahead& coming) {
     }
     lane_.memory.pins.will_press(*lane_.terminal, *keys);
   }
-  const auto* travel = std::get_if<language::Travel>(&action);
-  const bool harmless = std::holds_alternative<language::Look>(action) ||
-                        std::holds_alternative<language::Wait>(action) || (travel != nullptr && travel->moves.empty());
-  if (!harmless) co_await mark_touched();
+  // Even an expectation may send, through its reactions.
+  if (works_terminal(action) || std::holds_alternative<language::DeviceStep>(action)) co_await mark_touched();
   co_return co_await lane_.store_pin_attempts();
 }
 

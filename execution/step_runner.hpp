@@ -1,5 +1,6 @@
 #pragma once
 
+#include "execution/device_steps.hpp"
 #include "execution/lane.hpp"
 
 namespace execution {
@@ -14,7 +15,7 @@ class StepRunner {
   };
 
   /// With `case_id`, the journal is told before the first thing that cannot be taken back.
-  StepRunner(Lane& lane, std::optional<int64_t> case_id) : lane_(lane), case_id_(case_id) {}
+  StepRunner(Lane& lane, std::optional<int64_t> case_id) : lane_(lane), case_id_(case_id), devices_(lane) {}
 
   /// Runs until the end or the first step that does not pass. The gantry may still be held afterwards.
   /// Titled sections are recorded with `role`.
@@ -22,12 +23,14 @@ class StepRunner {
                     reports::StepRecord::Role role = reports::StepRecord::Role::setup);
 
   bool touched() const { return touched_; }
+  const std::map<std::string, double>& measurements() const { return devices_.measurements(); }
   /// With secrets masked.
   std::vector<reports::StepRecord> take_records();
 
  private:
   Task<> run_events();
   Task<> act(language::Action action, reports::StepRecord& record);
+  Task<> use_device(const language::DeviceStep& step, bool holding, reports::StepRecord& record);
   Task<> prepare(Lookahead& coming);
   Task<> take_turn(Lookahead& coming);
   Task<> press(Lookahead& coming);
@@ -42,6 +45,7 @@ class StepRunner {
 
   Lane& lane_;
   std::optional<int64_t> case_id_;
+  DeviceSteps devices_;
   bool touched_ = false;
   std::vector<reports::StepRecord> records_;
   std::vector<size_t> open_;  // The records of the steps under way, outermost first.

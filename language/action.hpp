@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -54,6 +55,17 @@ struct Travel {
   std::vector<Location> sources;  // Of each move.
 };
 
+/// A step for a device on a link.
+struct DeviceStep {
+  const Device* device = nullptr;
+  const Step* step = nullptr;
+  std::string name;  // The built-in step's, however it was spelt.
+  Node arguments;
+  bool unknown = false;  // In a check: an argument depends on what only a run can tell.
+  std::vector<std::string> into;
+  std::shared_ptr<const Variables> variables;  // For its steps and conditions, if it has any.
+};
+
 /// The step is done; the text goes into the log.
 struct Note {
   std::string text;
@@ -72,6 +84,14 @@ struct Block {
   bool together = false;
 };
 
-using Action = std::variant<Note, Fail, Press, Feed, Power, Look, Wait, Travel, Block>;
+using Action = std::variant<Note, Fail, Press, Feed, Power, Look, Wait, Travel, Block, DeviceStep>;
+
+/// The variables that get their values only once the action is done.
+inline const std::vector<std::string>& captures_of(const Action& action) {
+  static const std::vector<std::string> none;
+  if (const auto* look = std::get_if<Look>(&action)) return look->into;
+  const auto* step = std::get_if<DeviceStep>(&action);
+  return step != nullptr ? step->into : none;
+}
 
 }  // namespace language

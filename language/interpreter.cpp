@@ -113,8 +113,8 @@ Interpreter::Event Interpreter::call_built_in(const Step& step) {
   if (!kind.parameters.empty() && kind.parameters[0].type != ParameterType::map) {
     event.arguments = shown_arguments(arguments, kind.parameters[0].name);
   }
-  if (const auto* look = std::get_if<Look>(&event.action); look != nullptr && checking_) {
-    for (const auto& name : look->into) variables_.assign(name, {Node::scalar("1", step.where), false});
+  if (checking_) {
+    for (const auto& name : captures_of(event.action)) variables_.assign(name, {Node::scalar("1", step.where), false});
   }
   if (const auto* block = std::get_if<Block>(&event.action)) {
     event.kind = Event::Kind::enter;

@@ -25,14 +25,19 @@ class RigReader {
   void read(const Node& root) {
     const Fields fields(root, "a rig",
                         {"version", "name", "twin", "simulated", "gantry", "feeders", "camera", "cards", "terminals",
-                         "positions", "obstacles"},
+                         "positions", "obstacles", "devices"},
                         diagnostics_);
     fields.check_version();
     fields.optional("name", rig_.name, as_text);
     fields.optional("twin", rig_.twin_bench, as_path);
     fields.optional("simulated", rig_.simulated, as_flag);
     rig_.simulated = rig_.simulated || rig_.twin_bench;
-    fields.required("gantry", [&](const Node& node) { read_gantry(node); });
+    rig_.has_gantry = root.find("devices") == nullptr || root.find("gantry") != nullptr ||
+                      root.find("terminals") != nullptr || root.find("positions") != nullptr;
+    if (rig_.has_gantry) fields.required("gantry", [&](const Node& node) { read_gantry(node); });
+    fields.optional("devices", [&](const Node& node) {
+      rig_.devices = read_devices(node, rig_.twin_bench.has_value(), rig_.simulated, diagnostics_);
+    });
     fields.optional("feeders", [&](const Node& node) {
       read_port(Fields(node, "the feeder board", {"port", "baud"}, diagnostics_), rig_.feeders);
     });

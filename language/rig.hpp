@@ -8,6 +8,7 @@
 
 #include "common/geometry.hpp"
 #include "common/motion.hpp"
+#include "language/device.hpp"
 #include "language/step.hpp"
 
 // What rig files and terminal models say. docs/rigs.md describes each setting.
@@ -122,12 +123,14 @@ struct Rig {
   std::string name;
   std::optional<std::filesystem::path> twin_bench;
   bool simulated = false;
+  bool has_gantry = true;  // A rig of devices alone has none.
   Gantry gantry;
   Port feeders;
   CameraSetup camera;
   std::map<std::string, common::Vec3> positions;
   std::vector<Solid> obstacles;
   std::vector<Terminal> terminals;
+  std::vector<Device> devices;
 
   const Terminal* find_terminal(std::string_view terminal_name) const;
   std::vector<std::string> terminal_names() const;

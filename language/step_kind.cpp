@@ -11,7 +11,8 @@ namespace language {
 const std::vector<StepKind>& step_kinds() {
   static const auto kinds = [] {
     std::vector<StepKind> all;
-    for (const auto& group : {key_steps(), card_steps(), screen_steps(), flow_steps(), machine_steps()}) {
+    for (const auto& group :
+         {key_steps(), card_steps(), screen_steps(), flow_steps(), machine_steps(), device_steps(), sdl_steps()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;
@@ -42,7 +43,7 @@ void check_type(const Node& value, ParameterType type) {
     if (type == ParameterType::any && value.kind == Node::Kind::empty) as_text(value);
     if (type == ParameterType::expression) Expression(as_text(value)).names();
     if (type == ParameterType::regex && common::Regex(as_text(value)).search("")) {
-      throw Mistake(value.where, "this regular expression matches nothing at all, and so any screen",
+      throw Mistake(value.where, "this regular expression matches nothing at all, and so any screen or line",
                     "use + where it has *");
     }
   } catch (const ExpressionError& error) {

@@ -55,5 +55,7 @@ std::vector<StepKind> card_steps();
 std::vector<StepKind> screen_steps();
 std::vector<StepKind> flow_steps();
 std::vector<StepKind> machine_steps();
+std::vector<StepKind> device_steps();
+std::vector<StepKind> sdl_steps();
 
 }  // namespace language

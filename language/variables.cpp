@@ -147,6 +147,10 @@ Node Variables::look_up(const std::string& name, const Location& where) {
   if (const auto dot = name.rfind('.'); dot != std::string::npos) {
     const auto whole = look_up(name.substr(0, dot), where);
     if (const auto* part = whole.find(name.substr(dot + 1))) return *part;
+    for (size_t i = 0; i < whole.items.size(); ++i) {
+      if (name.substr(dot + 1) == std::to_string(i)) return whole.items[i];
+    }
+    if (used_unknown_) return Node::scalar("1", where);
     throw Mistake(where, fmt::format("'{}' has no '{}'", name.substr(0, dot), name.substr(dot + 1)));
   }
   throw Mistake(where, fmt::format("there is no variable '{}'", name), common::suggest(name, names()));
@@ -174,6 +178,19 @@ void Variables::assign(const std::string& name, Binding binding) {
   if (size_of(binding.value) > largest_expansion) throw Mistake(binding.value.where, "this value is larger than 1 MB");
   const bool parameter = !parameters_.empty() && parameters_.back().contains(name);
   (parameter ? parameters_.back() : assigned_)[name] = std::move(binding);
+}
+
+bool Variables::has(const std::string& name) const {
+  return assigned_.contains(name) || (!parameters_.empty() && parameters_.back().contains(name)) ||
+         std::any_of(layers_.begin(), layers_.end(), [&](auto& layer) { return layer->contains(name); });
+}
+
+Variables Variables::flattened() const {
+  auto copy = *this;
+  copy.leave_all_keywords();
+  if (parameters_.empty()) return copy;
+  for (const auto& [name, binding] : parameters_.back()) copy.assigned_[name] = binding;
+  return copy;
 }
 
 std::vector<std::string> Variables::names() const {

@@ -40,6 +40,9 @@ class Variables {
   void leave_keyword() { parameters_.pop_back(); }
   void leave_all_keywords() { parameters_.clear(); }
   const Bindings& assigned() const { return assigned_; }
+  bool has(const std::string& name) const;
+  /// A copy for steps that run later, in which the current keyword's parameters are variables of the case.
+  Variables flattened() const;
 
   /// Whether a value that only a run can tell was used since the last call.
   bool take_used_unknown() { return std::exchange(used_unknown_, false); }

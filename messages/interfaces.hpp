@@ -1,6 +1,7 @@
 #pragma once
 
 #include <caf/all.hpp>
+#include <map>
 
 #include "messages/messages.hpp"
 
@@ -32,6 +33,9 @@ using CameraActor = caf::typed_actor<
 
 using OcrActor = caf::typed_actor<caf::replies_to<ReadFrame>::with<vision::Reading>, caf::reacts_to<Tick>>;
 
+/// A device under test. It answers one request at a time; Tick also says that its links have news.
+using DutActor = caf::typed_actor<caf::replies_to<devices::Request>::with<devices::Reply>, caf::reacts_to<Tick>>;
+
 using JournalActor = caf::typed_actor<
     // Answered once durable.
     caf::replies_to<TouchCase>::with<Done>, caf::replies_to<FinishCases>::with<Done>,
@@ -52,6 +56,7 @@ struct Devices {
   FeederActor feeder;
   CameraActor camera;
   OcrActor reader;
+  std::map<const language::Device*, DutActor> under_test;
 };
 
 using RunnerActor = caf::typed_actor<

@@ -131,6 +131,8 @@ struct Devices;
 
 // clang-format off
 CAF_BEGIN_TYPE_ID_BLOCK(orchestrator, first_custom_type_id)
+  ORCHESTRATOR_MESSAGE(devices::Reply)
+  ORCHESTRATOR_MESSAGE(devices::Request)
   ORCHESTRATOR_MESSAGE(execution::Arrival)
   ORCHESTRATOR_MESSAGE(execution::Done)
   ORCHESTRATOR_MESSAGE(execution::Frame)

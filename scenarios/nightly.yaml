@@ -2,6 +2,10 @@ suite: Nightly
 description: Every path through the payment application, on each terminal model.
 rig: ../config/rigs/twin.yaml
 import: [keywords/payment.yaml]
+include:  # For a rig without these devices, run with --exclude devices.
+  - devices/boards.yaml
+  - devices/smartdevicelink.yaml
+  - devices/terminal-log.yaml
 
 teardown:
   - see: {text: "${ready}", stays: true}

@@ -157,13 +157,43 @@ BenchTerminal read_terminal(const Node::Entry& entry, Diagnostics& diagnostics) 
   return terminal;
 }
 
+BenchDevice read_bench_device(const Node::Entry& entry, const Bench& bench, Diagnostics& diagnostics) {
+  using Kind = BenchDevice::Kind;
+  using firmware::DataType;
+  const Fields fields(entry.value, "the twin's device", {"kind", "data_type", "terminal"}, diagnostics);
+  BenchDevice device{.name = entry.key};
+  fields.required(
+      "kind", device.kind,
+      one_of<Kind>(
+          {{"inference-board", Kind::inference_board}, {"log-port", Kind::log_port}, {"sdl-core", Kind::sdl_core}}));
+  fields.optional("data_type", device.data_type,
+                  one_of<DataType>({{"image-grayscale", DataType::image_grayscale},
+                                    {"audio-pcm-16khz-mono-s16", DataType::audio_pcm_16khz_mono_s16},
+                                    {"raw-int8", DataType::raw_int8},
+                                    {"raw-float", DataType::raw_float}}));
+  if (device.kind != Kind::log_port) return device;
+  std::map<std::string, size_t> terminals;
+  for (const BenchTerminal& terminal : bench.terminals) terminals.emplace(terminal.name, terminals.size());
+  fields.required("terminal", device.terminal, one_of(terminals));
+  return device;
+}
+
+template <class Part>
+std::vector<std::string> names_of_parts(const std::vector<Part>& parts) {
+  std::vector<std::string> names;
+  names.reserve(parts.size());
+  for (const Part& part : parts) names.push_back(part.name);
+  return names;
+}
+
 }  // namespace
 
 std::vector<std::string> Bench::terminal_names() const {
-  std::vector<std::string> names;
-  names.reserve(terminals.size());
-  for (const BenchTerminal& terminal : terminals) names.push_back(terminal.name);
-  return names;
+  return names_of_parts(terminals);
+}
+
+std::vector<std::string> Bench::device_names() const {
+  return names_of_parts(devices);
 }
 
 Obstacles Bench::obstacles() const {
@@ -180,12 +210,17 @@ Bench load_bench(const std::filesystem::path& file) {
   Diagnostics diagnostics;
   diagnostics.attempt([&] {
     const Node root = language::load_yaml(file, diagnostics);
-    const Fields fields(root, "a twin's bench", {"version", "gantry", "terminals"}, diagnostics);
+    const Fields fields(root, "a twin's bench", {"version", "gantry", "terminals", "devices"}, diagnostics);
     fields.check_version();
     fields.required("gantry", [&](const Node& value) { read_gantry(value, bench, diagnostics); });
     fields.required("terminals", [&](const Node& terminals) {
       for (const Node::Entry& entry : language::as_entries(terminals)) {
         bench.terminals.push_back(read_terminal(entry, diagnostics));
+      }
+    });
+    fields.optional("devices", [&](const Node& devices) {
+      for (const Node::Entry& entry : language::as_entries(devices)) {
+        bench.devices.push_back(read_bench_device(entry, bench, diagnostics));
       }
     });
   });

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "firmware/test_over_serial.hpp"
 #include "twin/display.hpp"
 #include "twin/grbl.hpp"
 #include "twin/payment_terminal.hpp"
@@ -27,13 +28,24 @@ struct BenchTerminal {
   std::optional<Area> camera_blocked_within;  // Only if it has a camera of its own.
 };
 
+struct BenchDevice {
+  enum class Kind { inference_board, log_port, sdl_core };
+
+  std::string name;
+  Kind kind = Kind::inference_board;
+  firmware::DataType data_type = firmware::DataType::image_grayscale;
+  size_t terminal = 0;  // Whose log port it is.
+};
+
 /// What is physically there, whatever the product's rig and model files say.
 struct Bench {
   GrblSetup gantry;
   Vec2 camera_offset;  // From the tool to the middle of what the carriage camera sees.
   std::vector<BenchTerminal> terminals;
+  std::vector<BenchDevice> devices;
 
   std::vector<std::string> terminal_names() const;
+  std::vector<std::string> device_names() const;
   /// Keys come terminal by terminal.
   Obstacles obstacles() const;
 };

@@ -18,8 +18,8 @@ class Board {
   virtual Seconds next_event() const = 0;
   virtual void advance_to(Seconds now) = 0;
 
-  void receive(std::string_view bytes) { from_host_.send(bytes, now_); }
-  std::string take_output() { return to_host_.take_lines(now_); }
+  virtual void receive(std::string_view bytes) { from_host_.send(bytes, now_); }
+  virtual std::string take_output() { return to_host_.take_lines(now_); }
 
  protected:
   Seconds now_ = 0;

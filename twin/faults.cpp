@@ -11,8 +11,9 @@ namespace twin {
 namespace {
 
 const std::vector<std::string>& fault_names() {
-  static const std::vector<std::string> names{"gantry-reset", "gantry-unplug", "limit",          "feeder-unplug",
-                                              "feeder-jam",   "camera-freeze", "terminal-crash", "missed-press"};
+  static const std::vector<std::string> names{"gantry-reset",   "gantry-unplug", "limit",
+                                              "feeder-unplug",  "feeder-jam",    "camera-freeze",
+                                              "terminal-crash", "missed-press",  "device-unplug"};
   return names;
 }
 
@@ -22,7 +23,8 @@ size_t index_of(const std::string& name, const std::vector<std::string>& known, 
   throw language::Mistake({}, fmt::format("there is no {} '{}'", what, name), common::suggest(name, known));
 }
 
-Fault parse_fault(const std::string& typed, const std::vector<std::string>& terminals) {
+Fault parse_fault(const std::string& typed, const std::vector<std::string>& terminals,
+                  const std::vector<std::string>& devices) {
   const size_t at = typed.find('@');
   const std::string subject = typed.substr(0, at);
   const size_t colon = subject.find(':');
@@ -34,7 +36,9 @@ Fault parse_fault(const std::string& typed, const std::vector<std::string>& term
     if (fault.kind < FaultKind::feeder_jam) {
       throw language::Mistake({}, name + " strikes the whole rig", "leave out the terminal");
     }
-    fault.terminal = index_of(subject.substr(colon + 1), terminals, "terminal");
+    const bool of_device = fault.kind == FaultKind::device_unplug;
+    fault.terminal =
+        index_of(subject.substr(colon + 1), of_device ? devices : terminals, of_device ? "device" : "terminal");
   }
   if (at == std::string::npos) throw language::Mistake({}, "it needs a time", fmt::format("write {}@90s", subject));
   fault.time = language::as_duration(language::Node::scalar(typed.substr(at + 1)));
@@ -43,11 +47,12 @@ Fault parse_fault(const std::string& typed, const std::vector<std::string>& term
 
 }  // namespace
 
-FaultPlan::FaultPlan(const std::vector<std::string>& typed, const std::vector<std::string>& terminals, uint64_t seed)
+FaultPlan::FaultPlan(const std::vector<std::string>& typed, const std::vector<std::string>& terminals, uint64_t seed,
+                     const std::vector<std::string>& devices)
     : terminal_count_(terminals.size()), random_(seed, "chaos") {
   for (const std::string& text : typed) {
     try {
-      if (text != "chaos") planned_.push_back(parse_fault(text, terminals));
+      if (text != "chaos") planned_.push_back(parse_fault(text, terminals, devices));
     } catch (const language::Mistake& mistake) {
       throw language::InputError(
           common::printable(fmt::format("--fault {}: {}; {}", text, mistake.what(), mistake.advice)));
@@ -58,7 +63,8 @@ FaultPlan::FaultPlan(const std::vector<std::string>& typed, const std::vector<st
 }
 
 void FaultPlan::draw_chaos(common::Seconds time) {
-  chaos_ = {.kind = static_cast<FaultKind>(random_.below(fault_names().size())), .time = time};
+  constexpr auto kinds_of_the_rig = static_cast<size_t>(FaultKind::device_unplug);
+  chaos_ = {.kind = static_cast<FaultKind>(random_.below(kinds_of_the_rig)), .time = time};
   if (chaos_.kind >= FaultKind::feeder_jam && terminal_count_ > 0) chaos_.terminal = random_.below(terminal_count_);
 }
 

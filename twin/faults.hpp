@@ -11,7 +11,7 @@
 
 namespace twin {
 
-/// Those from `feeder_jam` on may name a terminal.
+/// Those from `feeder_jam` on may name a terminal, or the last a device.
 enum class FaultKind {
   gantry_reset,
   gantry_unplug,
@@ -21,11 +21,12 @@ enum class FaultKind {
   camera_freeze,
   terminal_crash,
   missed_press,
+  device_unplug,
 };
 
 struct Fault {
   FaultKind kind = FaultKind::gantry_reset;
-  std::optional<size_t> terminal;  // Its index on the bench.
+  std::optional<size_t> terminal;  // Its index on the bench, or the device's.
   common::Seconds time = 0;
 
   bool operator==(const Fault&) const = default;
@@ -35,7 +36,8 @@ struct Fault {
 class FaultPlan {
  public:
   /// Each of `typed` is `KIND[:TERMINAL]@TIME` or `chaos`. Throws language::InputError otherwise.
-  FaultPlan(const std::vector<std::string>& typed, const std::vector<std::string>& terminals, uint64_t seed);
+  FaultPlan(const std::vector<std::string>& typed, const std::vector<std::string>& terminals, uint64_t seed,
+            const std::vector<std::string>& devices = {});
 
   common::Seconds next_time() const;
   Fault take_next();

@@ -111,7 +111,7 @@ void PaymentTerminal::crash(bool goes_dark, Seconds now) {
 }
 
 void PaymentTerminal::enter(Stage stage, Seconds shown_at) {
-  stage_ = stage;
+  if (std::exchange(stage_, stage) != stage && log_ && alive()) log_(status());
   timer_ = shown_at + duration_of(stage, shown_at);
   redraws_.push_back({shown_at, compose()});
 }
@@ -147,6 +147,17 @@ void PaymentTerminal::on_timer(Seconds now) {
   } else {
     enter(card_in_ && !wants_card_back() ? Stage::remove_card : Stage::ready, now);
   }
+}
+
+std::string PaymentTerminal::status() const {
+  static constexpr std::array names{
+      "off",      "crashed",  "ready",      "amount",       "insert_card", "please_wait", "enter_pin", "authorizing",
+      "approved", "declined", "pin_failed", "card_blocked", "remove_card", "cancelled",   "timed_out", "starting"};
+  const bool paying = stage_ > Stage::amount && stage_ < Stage::starting;
+  const bool names_card = stage_ == Stage::approved && !settings_.card_number.empty();
+  return fmt::format("state={}{}{}", names.at(static_cast<size_t>(stage_)),
+                     paying ? fmt::format(" cents={}", cents_) : "",
+                     names_card ? " card=" + settings_.card_number : "");
 }
 
 std::string PaymentTerminal::message(Stage stage) const {

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "common/time.hpp"
 #include "twin/display.hpp"
@@ -46,6 +48,13 @@ class PaymentTerminal {
   bool has_card() const { return card_in_; }
   const Tally& tally() const { return tally_; }
 
+  // For its service port.
+  void log_to(std::function<void(const std::string&)> log) { log_ = std::move(log); }
+  bool alive() const { return stage_ != Stage::off && stage_ != Stage::crashed; }
+  /// Like `state=approved cents=2000`, whatever the display's language.
+  std::string status() const;
+  Seconds next_change() const { return timer_; }
+
  private:
   /// Those from `ready` on have a message each, in this order.
   enum class Stage {
@@ -85,6 +94,7 @@ class PaymentTerminal {
   int wrong_pins_ = 0;
   bool card_in_ = false;
   Tally tally_;
+  std::function<void(const std::string&)> log_;
 
   struct Redraw {
     Seconds time;

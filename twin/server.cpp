@@ -9,12 +9,14 @@
 #include <algorithm>
 #include <boost/asio/steady_timer.hpp>
 #include <chrono>
+#include <deque>
 #include <future>
 #include <mutex>
 #include <stdexcept>
 
 #include "twin/mjpeg_service.hpp"
 #include "twin/pty_port.hpp"
+#include "twin/tcp_port.hpp"
 
 namespace twin {
 
@@ -31,6 +33,7 @@ class Server::Loop {
       const std::string path = fmt::format("/terminal-{}.mjpg", ++number);
       if (auto camera = twin_->fixed_camera(terminal)) addresses_.fixed_cameras[terminal] = cameras_->add(path, camera);
     }
+    offer_devices(options.folder);
     run_twin([] {});
     serving_ = std::async(std::launch::async, [this] { context_->run(); });
   }
@@ -50,6 +53,8 @@ class Server::Loop {
     advance_twin();
     gantry_.reset();
     feeders_.reset();
+    device_ptys_.clear();
+    sockets_.clear();
     cameras_.reset();
     timer_.reset();
     folder_.reset();
@@ -73,6 +78,21 @@ class Server::Loop {
     }
   }
 
+  void offer_devices(const std::filesystem::path& folder) {
+    int number = 0;
+    for (const std::string& device : twin_->devices()) {
+      const auto links = twin_->device_links(device);
+      auto& at = addresses_.devices[device];
+      if (links.size() == 1) {
+        at["port"] = std::filesystem::absolute(folder / fmt::format("device-{}", ++number));
+        device_ptys_[device];
+      } else {
+        at["app"] = "tcp://" + sockets_.emplace_back(*context_, links[0], in_real_time_).host_and_port();
+        at["hmi"] = "ws://" + sockets_.emplace_back(*context_, links[1], in_real_time_).host_and_port();
+      }
+    }
+  }
+
   void halt() {
     if (!serving_.valid()) return;
     context_->stop();
@@ -92,6 +112,10 @@ class Server::Loop {
     action();
     follow_cable(gantry_, twin_->gantry_plugged(), addresses_.gantry, twin_->gantry_link());
     follow_cable(feeders_, twin_->feeder_plugged(), addresses_.feeders, twin_->feeder_link());
+    for (auto& [device, pty] : device_ptys_) {
+      follow_cable(pty, twin_->device_plugged(device), addresses_.devices.at(device).at("port"),
+                   twin_->device_links(device)[0]);
+    }
     const std::chrono::duration<double> next(std::min(twin_->next_event(), now + longest_sleep));
     timer_->expires_at(started_ + std::chrono::ceil<Clock::duration>(next));
     timer_->async_wait([this](auto cancelled) {
@@ -120,6 +144,8 @@ class Server::Loop {
   std::unique_ptr<MjpegService> cameras_;
   std::shared_ptr<PtyPort> gantry_;
   std::shared_ptr<PtyPort> feeders_;
+  std::map<std::string, std::shared_ptr<PtyPort>> device_ptys_;
+  std::deque<TcpPort> sockets_;
   std::future<void> serving_;
 };
 

@@ -11,7 +11,7 @@
 namespace twin {
 
 struct ServerOptions {
-  std::filesystem::path folder;    // Gets the symlinks `gantry` and `feeders`. It is made if missing.
+  std::filesystem::path folder;    // Gets the symlinks `gantry`, `feeders` and `device-N`. It is made if missing.
   uint16_t port = 0;               // For the cameras, on 127.0.0.1. With 0 the system picks one.
   common::Seconds camera_lag = 0;  // Holds each frame back, as a buffering camera does.
 };
@@ -25,6 +25,8 @@ class Server {
     std::filesystem::path feeders;
     std::string carriage_camera;
     std::map<std::string, std::string> fixed_cameras;  // By terminal.
+    /// By device, and then by the key that takes the address in a rig file: `port`, or `app` and `hmi`.
+    std::map<std::string, std::map<std::string, std::string>> devices;
   };
 
   /// `twin` must be fresh. Throws std::runtime_error if the folder or the port cannot be had.

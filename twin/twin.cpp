@@ -8,6 +8,7 @@
 #include "twin/camera.hpp"
 #include "twin/faults.hpp"
 #include "twin/feeder_board.hpp"
+#include "twin/linked_device.hpp"
 #include "twin/usb_link.hpp"
 
 namespace twin {
@@ -59,7 +60,7 @@ struct Twin::Parts {
 
   Parts(const std::filesystem::path& bench_file, uint64_t seed, const std::vector<std::string>& typed_faults)
       : bench(load_bench(bench_file)),
-        faults(typed_faults, bench.terminal_names(), seed),
+        faults(typed_faults, bench.terminal_names(), seed, bench.device_names()),
         crashes(seed, "crashes"),
         workspace(bench.obstacles()),
         grbl(bench.gantry, [this](const Stroke& stroke) { follow(stroke); }),
@@ -70,6 +71,24 @@ struct Twin::Parts {
       return View{.centre = grbl.tool().xy() + bench.camera_offset, .screens = screens(), .still_for = now - moved_at};
     }));
     for (const BenchTerminal& build : bench.terminals) add_station(build, seed);
+    for (const BenchDevice& build : bench.devices) devices.push_back(make_device(build));
+  }
+
+  std::unique_ptr<LinkedDevice> make_device(const BenchDevice& build) {
+    if (build.kind == BenchDevice::Kind::log_port) return make_log_port(stations[build.terminal].terminal);
+    return build.kind == BenchDevice::Kind::sdl_core ? make_sdl_core() : make_inference_board(build.data_type);
+  }
+
+  const LinkedDevice* find_device(const std::string& name) const {
+    const auto found = std::ranges::find(bench.devices, name, &BenchDevice::name);
+    return found == bench.devices.end() ? nullptr : devices[found - bench.devices.begin()].get();
+  }
+
+  void unplug_devices(std::optional<size_t> only) {
+    for (size_t index = 0; index < devices.size(); ++index) {
+      if (only.value_or(index) != index) continue;
+      for (const auto& link : devices[index]->links()) link->unplug();
+    }
   }
 
   void add_station(const BenchTerminal& build, uint64_t seed) {
@@ -135,6 +154,8 @@ struct Twin::Parts {
         return freeze_cameras(fault.terminal);
       case FaultKind::terminal_crash:
         return crash_terminal(fault.terminal);
+      case FaultKind::device_unplug:
+        return unplug_devices(fault.terminal);
     }
   }
 
@@ -160,6 +181,7 @@ struct Twin::Parts {
   /// Causes come before their effects: motion, keys, cards and power, screens, pictures.
   void step_to(Seconds time) {
     now = time;
+    for (const auto& device : devices) device->advance_to(now);
     gantry_link->advance_to(now);
     workspace.rest_until(now);
     for (const Workspace::Press& press : workspace.take_presses()) {
@@ -187,6 +209,7 @@ struct Twin::Parts {
   std::shared_ptr<UsbLink> gantry_link = std::make_shared<UsbLink>(grbl);
   std::shared_ptr<UsbLink> feeder_link = std::make_shared<UsbLink>(feeders);
   std::vector<std::shared_ptr<Camera>> cameras;  // The carriage's comes first.
+  std::vector<std::unique_ptr<LinkedDevice>> devices;
 };
 
 Twin::Twin(const std::filesystem::path& bench_file, uint64_t seed, const std::vector<std::string>& faults)
@@ -213,8 +236,17 @@ std::shared_ptr<protocols::FrameSource> Twin::fixed_camera(const std::string& te
   return nullptr;
 }
 
+std::vector<std::shared_ptr<protocols::Link>> Twin::device_links(const std::string& device) {
+  const auto* found = parts_->find_device(device);
+  if (found == nullptr) return {};
+  return {found->links().begin(), found->links().end()};
+}
+
 Seconds Twin::next_event() const {
-  return std::min({parts_->next_meeting(), parts_->gantry_link->next_event(), parts_->feeder_link->next_event()});
+  Seconds next =
+      std::min({parts_->next_meeting(), parts_->gantry_link->next_event(), parts_->feeder_link->next_event()});
+  for (const auto& device : parts_->devices) next = std::min(next, device->next_event());
+  return next;
 }
 
 void Twin::advance_to(Seconds now) {
@@ -224,6 +256,9 @@ void Twin::advance_to(Seconds now) {
   parts_->gantry_link->deliver();
   parts_->feeder_link->deliver();
   for (const auto& camera : parts_->cameras) camera->deliver();
+  for (const auto& device : parts_->devices) {
+    for (const auto& link : device->links()) link->deliver();
+  }
 }
 
 Counters Twin::counters() const {
@@ -238,6 +273,15 @@ Counters Twin::counters() const {
 
 std::vector<std::string> Twin::terminals() const {
   return parts_->bench.terminal_names();
+}
+
+std::vector<std::string> Twin::devices() const {
+  return parts_->bench.device_names();
+}
+
+bool Twin::device_plugged(const std::string& device) const {
+  const auto* found = parts_->find_device(device);
+  return found != nullptr && found->links().front()->plugged();
 }
 
 bool Twin::gantry_plugged() const {

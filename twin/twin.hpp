@@ -34,6 +34,8 @@ class Twin {
   std::shared_ptr<protocols::FrameSource> carriage_camera();
   /// Null unless the bench gives this terminal a camera of its own.
   std::shared_ptr<protocols::FrameSource> fixed_camera(const std::string& terminal);
+  /// A serial device's one link, or SDL Core's two. Empty if the bench has no such device.
+  std::vector<std::shared_ptr<protocols::Link>> device_links(const std::string& device);
 
   /// The earliest time at which a link or camera may call back, or `never`.
   common::Seconds next_event() const;
@@ -44,6 +46,8 @@ class Twin {
 
   // The truth, for tests and for serving the twin. The product must not look.
   std::vector<std::string> terminals() const;
+  std::vector<std::string> devices() const;
+  bool device_plugged(const std::string& device) const;
   bool gantry_plugged() const;
   bool feeder_plugged() const;
   common::Vec3 tool() const;

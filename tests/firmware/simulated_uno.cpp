@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <random>
 #include <stdexcept>
 #include <utility>
@@ -25,15 +26,14 @@ constexpr uint32_t clock_hz = 16'000'000;
 constexpr avr_cycle_count_t cycles_per_byte = clock_hz * 11 / 115200;
 constexpr int first_ram_address = 0x100;
 
-elf_firmware_t* feeder_program() {
-  static elf_firmware_t program = [] {
-    avr_global_logger_set([](avr_t*, int, const char*, va_list) {});
-    elf_firmware_t loaded{};
-    if (elf_read_firmware(FEEDER_ELF, &loaded) != 0) throw std::runtime_error("cannot read " FEEDER_ELF);
-    loaded.frequency = clock_hz;
-    return loaded;
-  }();
-  return &program;
+elf_firmware_t* loaded_program(const std::string& file) {
+  static std::map<std::string, elf_firmware_t> programs;
+  const auto [found, is_new] = programs.try_emplace(file);
+  if (!is_new) return &found->second;
+  avr_global_logger_set([](avr_t*, int, const char*, va_list) {});
+  if (elf_read_firmware(file.c_str(), &found->second) != 0) throw std::runtime_error("cannot read " + file);
+  found->second.frequency = clock_hz;
+  return &found->second;
 }
 
 avr_irq_t* uart_irq(avr_t* avr, int which) {
@@ -48,8 +48,8 @@ SimulatedUno::Eeprom SimulatedUno::blank_eeprom() {
   return eeprom;
 }
 
-SimulatedUno::SimulatedUno(Eeprom eeprom) {
-  elf_firmware_t* program = feeder_program();
+SimulatedUno::SimulatedUno(Eeprom eeprom, const std::string& elf_file) {
+  elf_firmware_t* program = loaded_program(elf_file);
   avr_ = avr_make_mcu_by_name("atmega328p");
   avr_init(avr_);
   avr_load_firmware(avr_, program);

@@ -12,7 +12,7 @@
 struct avr_t;
 struct avr_irq_t;
 
-/// The real feeder.elf on simavr's ATmega328P, with its serial port and pins watched.
+/// A real program on simavr's ATmega328P, with its serial port and pins watched.
 class SimulatedUno {
  public:
   using Eeprom = std::array<uint8_t, 1024>;
@@ -25,7 +25,7 @@ class SimulatedUno {
   static Eeprom blank_eeprom();
 
   /// Powers on, with noise in RAM.
-  explicit SimulatedUno(Eeprom eeprom = blank_eeprom());
+  explicit SimulatedUno(Eeprom eeprom = blank_eeprom(), const std::string& elf_file = FEEDER_ELF);
   ~SimulatedUno();
   SimulatedUno(const SimulatedUno&) = delete;
   SimulatedUno& operator=(const SimulatedUno&) = delete;

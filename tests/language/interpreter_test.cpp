@@ -14,6 +14,7 @@ std::string actions_of(const std::string& text, const std::map<std::string, std:
   for (const auto& [name, content] : other_files) folder.write(name, content);
   language::Diagnostics diagnostics;
   auto rig = language::load_rig(support::source_path("config/rigs/reference.yaml"), diagnostics);
+  rig.devices = language::load_rig(support::source_path("config/rigs/twin.yaml"), diagnostics).devices;
   rig.positions["front"] = {100, 0, 30};
   rig.terminals[0].feeder->actions.insert({{"tap_card", {70, 30}}, {"swipe_card", {170, 30}}});
   const auto suites = language::load_suites({folder.write("suite.yaml", text)}, diagnostics);
