@@ -18,15 +18,29 @@ size_t weight_of(const Node& node) {
   return weight;
 }
 
-std::string literal_prefix(std::string_view regex) {
+// The longest plain text that every match holds. It reads only as far as the syntax is simple.
+std::string required_literal(std::string_view regex) {
+  const auto among = [](char symbol, std::string_view some) { return some.find(symbol) != std::string_view::npos; };
   if (regex.find('|') != std::string_view::npos) return "";
-  if (regex.starts_with('^')) regex.remove_prefix(1);
-  const auto plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == ' ' || c == '=' || c == ':' || c == '_';
-  };
-  const size_t size = std::find_if_not(regex.begin(), regex.end(), plain) - regex.begin();
-  // What follows may make the last character optional.
-  return std::string(regex.substr(0, size == regex.size() || size == 0 ? size : size - 1));
+  std::string longest;
+  std::string run;
+  int depth = 0;
+  for (size_t at = 0; at <= regex.size(); ++at) {
+    const char symbol = at < regex.size() ? regex[at] : '$';
+    const char next = at + 1 < regex.size() ? regex[at + 1] : '$';
+    const bool plain = std::isalnum(static_cast<unsigned char>(symbol)) != 0 || among(symbol, " =:_");
+    if (plain && depth == 0 && !among(next, "?*{\\")) {
+      run += symbol;
+      continue;
+    }
+    if (run.size() > longest.size()) longest = run;
+    run.clear();
+    depth += symbol == '(' ? 1 : symbol == ')' ? -1 : 0;
+    if (among(symbol, "[{") || (symbol == '(' && among(next, "?*"))) break;
+    if (symbol == '\\' && !among(next, "bBdDsSwWAz.()[]+*?$\\")) break;
+    if (symbol == '\\') ++at;
+  }
+  return longest;
 }
 
 // Whether `at` lies inside a word or a number, such as 12,50.
@@ -69,7 +83,7 @@ Selector::Selector(By by, std::string pattern, std::string session)
   if (by == By::line || by == By::prompt) pattern_ = std::string(common::trim(pattern_));
   if (by != By::regex) return;
   regex_.emplace(pattern_);
-  regex_prefix_ = literal_prefix(pattern_);
+  regex_literal_ = required_literal(pattern_);
 }
 
 bool Selector::selects(const Message& message, const Mark& since, std::vector<std::string>* groups) const {
@@ -94,7 +108,7 @@ bool Selector::selects_line(const Line& line, size_t from, std::vector<std::stri
   const std::string_view text = line.text;
   if (by_ == By::line) return from == 0 && !line.continued && common::trim(text) == pattern_;
   if (by_ == By::regex) {
-    auto match = text.find(regex_prefix_, from) != std::string_view::npos ? regex_->search(text, from) : std::nullopt;
+    auto match = text.find(regex_literal_, from) != std::string_view::npos ? regex_->search(text, from) : std::nullopt;
     if (match && groups != nullptr) *groups = std::move(match->groups);
     return match.has_value();
   }

@@ -62,7 +62,7 @@ class Selector {
   std::string pattern_;
   std::string session_;
   std::optional<common::Regex> regex_;
-  std::string regex_prefix_;  // Every match holds this, and looking for it is far quicker than the regex.
+  std::string regex_literal_;  // Every match holds this, and looking for it is far quicker than the regex.
 };
 
 }  // namespace devices

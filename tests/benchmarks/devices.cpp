@@ -168,7 +168,7 @@ int main(int count, char** /*arguments*/) {
   time_many_devices();
   time_an_image();
   time_the_engine("text", [](int i) { return fmt::format("text: sensor{}", i); });
-  time_the_engine("regex", [](int i) { return fmt::format("regex: 'sensor{} value=(\\d+)'", i); });
-  time_the_engine("regex with no literal start",
-                  [](int i) { return fmt::format("regex: '\\bsensor{} value=(\\d+)'", i); });
+  time_the_engine("regex", [](int i) { return fmt::format("regex: '\\bsensor{} value=(\\d+)'", i); });
+  time_the_engine("regex with no plain text",
+                  [](int i) { return fmt::format("regex: '(?i)sensor{} value=(\\d+)'", i); });
 }

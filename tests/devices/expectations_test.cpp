@@ -30,6 +30,26 @@ TEST_CASE("selectors take whole words, whole lines and regexes") {
   CHECK((dut.wait() == "passed") == selected);
 }
 
+TEST_CASE("the shortcut for regexes never changes what they select") {
+  const std::vector<std::string> parts = {"a",     "b",    "ab",  " ",     "?",   "*",    "+",     "(", ")",  "|",
+                                          "{0,1}", "[ab]", "\\b", "\\x61", "\\(", "(?i)", "(?!a)", ".", "\\E"};
+  std::mt19937 random(5);
+  for (int trial = 0; trial < 5000; ++trial) {
+    std::string pattern;
+    while (pattern.empty() || random() % 5 != 0) pattern += parts[random() % parts.size()];
+    try {
+      const common::Regex regex(pattern);
+      const Selector selector(Selector::By::regex, pattern);
+      for (const auto* text : {"a", "b", "ab", "AB", "ba b", "aab(", " "}) {
+        if (selector.selects({.line = {text}}, {}) != regex.search(text).has_value()) FAIL(pattern << " on " << text);
+      }
+    } catch (const common::RegexError&) {
+      continue;
+    }
+  }
+  CHECK(Selector(Selector::By::regex, "\\d+ apples?").selects({.line = {"1 apple"}}, {}));
+}
+
 TEST_CASE("each way of saying how many times is judged at its edges") {
   const auto [times, least, most] = GENERATE(table<std::string, int, int>({{"2", 2, 2},
                                                                            {"{exactly: 1}", 1, 1},
