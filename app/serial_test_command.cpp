@@ -13,7 +13,7 @@ struct SerialTestOptions {
   std::string example;
   std::string config;
   std::string port = "/dev/ttyACM0";
-  std::string verbose;
+  std::string verbose = "test";
   int baud = 9600;
   int lines_in_flight = 1;
 };
@@ -39,9 +39,7 @@ ExitStatus serial_test(const SerialTestOptions& options) {
   config->lines_in_flight = options.lines_in_flight;
   protocols::IoThread thread;
   const auto link = protocols::make_link(thread, options.port, options.baud);
-  const auto verbosity = options.verbose.empty()    ? Verbosity::summary
-                         : options.verbose == "all" ? Verbosity::all
-                                                    : Verbosity::test;
+  const auto verbosity = options.verbose == "all" ? Verbosity::all : Verbosity::test;
   return devices::tos::run_session(*link, config, verbosity, print) ? ExitStatus::ok : ExitStatus::failed;
 }
 

@@ -201,7 +201,9 @@ TEST_CASE("serial-test has the script's flags, summary and exit status") {
   lab.write("examples/tones/data/serial_test_config.json", config.dump());
   auto ended = support::run_program(lab, {"serial-test", "--example", "tones", "--port", port});
   CHECK(ended.status == 0);
-  CHECK(ended.output == "Test end: total 1 completed 1 passed 1 failed 0\n");
+  CHECK(ended.output ==
+        "Test start:\nTest #1 for label <low> file <low.wav>\nTest #1 PASSED\nLabel accuracy: 100.0%\n"
+        "    1 x <low> taken for <low>\nTest end: total 1 completed 1 passed 1 failed 0\n");
 
   config["test data"].push_back(entry("low", "high"));
   ended = support::run_program(
