@@ -18,9 +18,9 @@ bool check_if_not_a_suite(const std::filesystem::path& file) {
   language::Diagnostics diagnostics;
   language::Node root;
   if (!language::Diagnostics().attempt([&] { root = language::load_yaml(file, diagnostics); })) return false;
-  if (root.find("gantry") != nullptr) {
+  if (root.find("gantry") != nullptr || root.find("devices") != nullptr) {
     const auto rig = language::load_rig(file, diagnostics);
-    if (diagnostics.empty()) planning::check_reach(rig, diagnostics);
+    if (diagnostics.empty() && rig.has_gantry) planning::check_reach(rig, diagnostics);
   } else if (root.find("keys") != nullptr) {
     language::load_model(file, diagnostics);
   } else {

@@ -26,12 +26,13 @@ language::Rig load_checked_rig(const std::filesystem::path& file) {
   language::Diagnostics diagnostics;
   language::Rig rig;
   diagnostics.attempt([&] { rig = language::load_rig(file, diagnostics); });
-  if (diagnostics.empty()) planning::check_reach(rig, diagnostics);
+  if (diagnostics.empty() && rig.has_gantry) planning::check_reach(rig, diagnostics);
   diagnostics.throw_if_any();
   return rig;
 }
 
 ExitStatus work_on_rig(const language::Rig& rig, const RigOptions& options, const RigWork& work) {
+  if (!rig.has_gantry) throw language::InputError("this command works the gantry, and the rig has none");
   catch_signals();
   const Connection connection(rig, options.seed, options.faults);
   const auto& transports = connection.transports();

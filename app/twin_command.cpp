@@ -52,7 +52,7 @@ ExitStatus serve_twin(const ServeTwinOptions& options) {
                       {weakly_canonical(absolute(options.out)), options.port, added_lag});
   const auto& at = server.addresses();
   const auto text = commissioning::served_rig_text(
-      rig, {at.gantry, at.feeders, at.carriage_camera, at.fixed_cameras, served_camera_lag + added_lag});
+      rig, {at.gantry, at.feeders, at.carriage_camera, at.fixed_cameras, served_camera_lag + added_lag, at.devices});
   commissioning::write_file(rig_file, text, true);
   std::filesystem::remove(options.out / "counters.json");
   forget_earlier_twin(load_checked_rig(rig_file));

@@ -19,7 +19,12 @@ std::string served_rig_text(const language::Rig& rig, const ServedTwin& served) 
   entry_of(root, "name") =
       Node::scalar(fmt::format("{} (twin served in {})", rig.name, served.gantry.parent_path().string()));
   entry_of(root, "simulated") = Node::scalar("true");
-  entry_of(entry_of(root, "gantry"), "port") = Node::scalar(served.gantry);
+  for (const auto& device : rig.devices) {
+    for (const auto& [key, address] : served.devices.at(device.name)) {
+      entry_of(entry_of(entry_of(root, "devices"), device.name), key) = Node::scalar(address);
+    }
+  }
+  if (rig.has_gantry) entry_of(entry_of(root, "gantry"), "port") = Node::scalar(served.gantry);
   entry_of(entry_of(root, "feeders"), "port") = Node::scalar(served.feeders);
   connect_camera(root, served.carriage_camera);
   for (const auto& terminal : rig.terminals) {

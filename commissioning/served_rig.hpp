@@ -15,6 +15,7 @@ struct ServedTwin {
   std::string carriage_camera;
   std::map<std::string, std::string> fixed_cameras;  // By terminal.
   common::Seconds camera_lag = 0;
+  std::map<std::string, std::map<std::string, std::string>> devices;  // By device, then by its key in a rig file.
 };
 
 /// The text of a twin's rig file, changed to reach it as if it were hardware. It works from any folder.

@@ -24,8 +24,9 @@ struct Measured {
 Measured run_product(const std::filesystem::path& suite, const std::string& rig, int rounds, int seed) {
   const support::ScratchFolder folder;
   const auto began = std::chrono::steady_clock::now();
-  const auto ended = support::run_program(folder, {suite, "--rig", rig, "--repeat", std::to_string(rounds), "--seed",
-                                                   std::to_string(seed), "--out", "out"});
+  const auto ended =
+      support::run_program(folder, {suite, "--rig", rig, "--exclude", "devices", "--repeat", std::to_string(rounds),
+                                    "--seed", std::to_string(seed), "--out", "out"});
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - began;
   if (ended.status != 0) throw std::runtime_error(ended.output + ended.errors);
   Measured measured{nlohmann::json::parse(support::file_text(folder / "out/summary.json")), wall.count()};
@@ -34,7 +35,7 @@ Measured run_product(const std::filesystem::path& suite, const std::string& rig,
 }
 
 void compare(const std::string& title, const std::filesystem::path& suite, int rounds, int seed) {
-  const auto plan = execution::make_plan({{suite}, reference_rig});
+  const auto plan = execution::make_plan({{suite}, reference_rig, {}, {"devices"}});
   Baseline baseline(*plan, seed);
   for (int round = 0; round < rounds; ++round) {
     for (const auto& planned : plan->cases) baseline.run_case(planned, *planned.placements[0].terminal);

@@ -171,6 +171,18 @@ TEST_CASE("a rig of devices alone works over ptys, TCP and a WebSocket") {
   CHECK(run.verdicts() == Verdicts(5, "passed"));
 }
 
+TEST_CASE("the twin command serves the devices, and a rig of devices alone can be checked") {
+  const Lab lab;
+  support::Program twin(lab, {"twin", "--out", "served"});
+  REQUIRE(twin.wait_for_output("is serving"));
+  const auto run = lab.run({"scenarios/nightly.yaml", "--rig", "served/rig.yaml", "--case", "A low*", "--case",
+                            "A file*", "--case", "The shell*"});
+  CHECK(run.verdicts() == Verdicts(5, "passed"));
+  const auto rig = lab.write("rig.yaml", "devices: {board: {port: nothing-here}}");
+  CHECK(support::run_program(lab, {"check", rig}).status == 0);
+  CHECK(support::run_program(lab, {"doctor", "--rig", rig}).status == 2);
+}
+
 TEST_CASE("a port that is not there is an error, and Ctrl-C ends a wait") {
   const ServedDevices lab;
   lab.write("absent.yaml", "devices: {board: {port: nothing-here, connect_timeout: 100ms}}");
