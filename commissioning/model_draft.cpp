@@ -141,8 +141,10 @@ void ModelDraft::add_usual_settings(Node& root) const {
     return list_of({map_of({{step, Node::scalar(value)}})});
   };
   auto& recovery = entry_of(root, "recovery") = list_of({});
-  if (const auto* cancel = first_of({"red", "cancel", "stop"})) recovery.items.push_back(stage("press", cancel->name));
+  const auto* cancel = first_of({"red", "cancel", "stop"});
+  if (cancel != nullptr) recovery.items.push_back(stage("press", cancel->name));
   recovery.items.push_back(stage("power", "cycle"));
+  if (cancel != nullptr && first_of({"1"}) != nullptr) entry_of(root, "probe") = stage("press", "1");
 }
 
 }  // namespace commissioning

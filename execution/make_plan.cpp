@@ -89,12 +89,13 @@ class PlanMaker {
         diagnostics_.add(terminal.where, fmt::format("the language '{}' is not installed", terminal.language()),
                          "use Tesseract's name for it, and install tesseract-ocr-" + terminal.language());
       }
+      std::vector<language::Interpreter::Section> stages = {{"", &terminal.model->probe}};
       for (const auto& stage : terminal.model->recovery) {
-        if (!can_run_recovery_stage(stage, terminal)) continue;
-        auto interpreter = plan_.interpreter(nullptr, nullptr, &terminal, true);
-        interpreter.start({{"", &stage}});
-        profile(interpreter, &terminal);
+        if (can_run_recovery_stage(stage, terminal)) stages.push_back({"", &stage});
       }
+      auto interpreter = plan_.interpreter(nullptr, nullptr, &terminal, true);
+      interpreter.start(stages);
+      profile(interpreter, &terminal);
     }
   }
 

@@ -11,9 +11,9 @@ constexpr Seconds pause_between_attempts = 5;
 constexpr Seconds wait_after_card_out = 2;
 constexpr Seconds wait_after_a_stage = 15;  // Long enough for a transaction that was under way to end.
 
-Task<bool> shows_idle(Lane& lane, Seconds timeout) {
+Task<bool> shows_idle(Lane& lane, Seconds timeout, language::Look::Goal goal = language::Look::Goal::present) {
   const auto texts = lane.terminal->screen_texts(lane.terminal->model->idle_screen);
-  const language::Look look{.pattern = texts.at(0), .timeout = timeout, .stays = true};
+  const language::Look look{.goal = goal, .pattern = texts.at(0), .timeout = timeout, .stays = true};
   reports::StepRecord unrecorded;
   try {
     co_await wait_for_screen(lane, look, false, unrecorded);
@@ -47,19 +47,28 @@ Task<bool> try_stages(Lane& lane) {
     co_return true;
   }
   bool idle = co_await shows_idle(lane, wait_after_card_out);
+  // A terminal that hangs on its idle screen looks no different from one that is ready.
+  bool hangs = false;
+  if (idle && !model.probe.empty()) {
+    co_await run_stage(lane, model.probe);
+    const bool responded = co_await shows_idle(lane, wait_after_card_out, language::Look::Goal::absent);
+    hangs = !responded;
+    idle = false;
+  }
   for (const auto& stage : model.recovery) {
-    if (idle || !can_run_recovery_stage(stage, terminal)) continue;
     const bool restarts = switches_power(stage);
+    if (idle || !can_run_recovery_stage(stage, terminal) || (hangs && !restarts)) continue;
     if (restarts) {
       lane.station.record({lane.station.now(), reports::RigEvent::Kind::crash, terminal.name,
-                           "it does not return to its idle screen, so its power is cycled"});
+                           std::string(hangs ? "it ignores its keys" : "it does not return to its idle screen") +
+                               ", so its power is cycled"});
     }
     co_await run_stage(lane, stage);
     const Seconds timeout = restarts ? model.boot : wait_after_a_stage;
     idle = co_await shows_idle(lane, timeout);
   }
   // With nothing left to try, a prompt may still end by itself.
-  if (!idle) idle = co_await shows_idle(lane, model.prompt_timeout + wait_after_a_stage);
+  if (!idle && !hangs) idle = co_await shows_idle(lane, model.prompt_timeout + wait_after_a_stage);
   co_return idle;
 }
 
@@ -89,7 +98,7 @@ Task<JobResult> recover(Lane& lane) {
         co_return JobResult();
       }
       ++rounds;
-      failure.message = "it did not return to its idle screen";
+      failure.message = "it did not return to its idle screen, or ignores its keys";
     } catch (const RigError& error) {
       failure.message = lane.secrets().mask(error.what());
     }

@@ -12,7 +12,7 @@ namespace {
 using language::Interpreter;
 using reports::Verdict;
 
-constexpr Seconds time_to_answer_a_prompt = 3;
+constexpr Seconds time_to_answer_a_prompt = 6;  // Turns ahead in the queue may take longer than foreseen.
 constexpr Seconds watch_to_make_room_for = 10;  // A longer watch yields to those who cannot wait.
 
 bool works_terminal(const language::Action& action) {
@@ -45,7 +45,7 @@ Task<StepRunner::Outcome> StepRunner::run(std::vector<Interpreter::Section> sect
   } catch (const std::exception& error) {
     outcome = {Verdict::error, error.what()};
   }
-  if (outcome.verdict == Verdict::failed && lane_.prompt.overran(lane_.station.now())) {
+  if (outcome.verdict == Verdict::failed && !lane_.past_failure && lane_.prompt.overran(lane_.station.now())) {
     outcome = {Verdict::error,
                outcome.message + "; the rig had kept the terminal waiting for longer than a prompt lasts"};
   }

@@ -57,6 +57,7 @@ struct TerminalModel {
   std::string pin_confirm_key;
   Node pin_accepted;
   std::vector<Steps> recovery;
+  Steps probe;  // Takes a working terminal off its idle screen.
 
   /// Ignores letter case, and knows `*` as star and `#` as hash. Null if there is none.
   const Key* find_key(std::string_view key_name) const;

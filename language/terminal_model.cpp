@@ -108,7 +108,8 @@ std::shared_ptr<const TerminalModel> load_model(const std::filesystem::path& fil
   model->name = file.stem();
   const Fields fields(
       root, "a terminal model",
-      {"version", "name", "keys", "keypad", "heights", "display", "timing", "screens", "pin", "recovery"}, diagnostics);
+      {"version", "name", "keys", "keypad", "heights", "display", "timing", "screens", "pin", "recovery", "probe"},
+      diagnostics);
   fields.check_version();
   fields.optional("name", model->name, as_text);
   fields.required("keys", [&](const Node& node) { read_keys(node, *model, diagnostics); });
@@ -116,6 +117,10 @@ std::shared_ptr<const TerminalModel> load_model(const std::filesystem::path& fil
   read_sections(fields, *model, diagnostics);
   fields.optional("recovery", [&](const Node& node) {
     for (const auto& stage : as_list(node)) model->recovery.push_back(parse_steps(stage, {}, diagnostics));
+  });
+  fields.optional("probe", [&](const Node& node) {
+    if (model->recovery.empty()) throw Mistake(node.where, "a 'probe' needs a 'recovery' to undo it");
+    model->probe = parse_steps(node, {}, diagnostics);
   });
   return model;
 }

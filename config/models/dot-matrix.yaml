@@ -63,3 +63,6 @@ pin:
 recovery:  # tried in turn, with the card out, until the idle screen shows
   - - press: red
   - - power: cycle
+
+probe:  # leaves the idle screen, to prove in a recovery that it has not hung there
+  - press: 1

@@ -53,3 +53,6 @@ pin:
 recovery:
   - - press: red
   - - power: cycle
+
+probe:  # leaves the idle screen, to prove in a recovery that it has not hung there
+  - press: 1

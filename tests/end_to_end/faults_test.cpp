@@ -116,3 +116,17 @@ TEST_CASE("chaos brings no collision, false pass, double charge or hang") {
     std::filesystem::remove_all(run.out);
   }
 }
+
+TEST_CASE("a terminal that crashes, dark or hung on its idle screen, costs one case") {
+  const Lab lab;
+  bool hung = false;
+  for (int seed = 1; seed <= 4; ++seed) {
+    const auto run = lab.run_suite(
+        "cases: [{name: types, terminals: left, steps: [{type: 1}, {see: {text: Amount, timeout: 1s}}, {press: red}, "
+        "{see: ready}]}]",
+        {"--repeat", "3", "--fault", "terminal-crash:left@1s", "--seed", std::to_string(seed)});
+    CHECK(run.verdicts() == std::vector<std::string>{"failed", "passed", "passed"});
+    hung = hung || run.output.find("ignores its keys") != std::string::npos;
+  }
+  CHECK(hung);
+}
