@@ -43,3 +43,11 @@ terminals:
     camera:
       corners: [[0.15, 0.27], [0.85, 0.27], [0.85, 0.73], [0.15, 0.73]]
       blocked_within: {x: [-30, 70], y: [-65, 100]}
+
+devices:  # On hardware, each also has its port. docs/devices.md describes them.
+  left-log: {kind: lines}
+  middle-log: {kind: lines}
+  right-log: {kind: lines}
+  image-board: {kind: lines}
+  sound-board: {kind: lines}
+  core: {kind: sdl}

@@ -33,3 +33,11 @@ terminals:
     card: right-card
     feeder: {servo: 3, insert_card: 120, remove_card: 30}
     power: 3
+
+devices:  # On hardware, each also has its port. docs/devices.md describes them.
+  left-log: {kind: lines}
+  middle-log: {kind: lines}
+  right-log: {kind: lines}
+  image-board: {kind: lines}
+  sound-board: {kind: lines}
+  core: {kind: sdl}

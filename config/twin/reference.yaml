@@ -27,3 +27,11 @@ terminals:
     at: [200, 258]
     feeder: {servo: 3, card_in: 120, card_out: 30}
     power: 3
+
+devices:
+  left-log: {kind: log-port, terminal: left}
+  middle-log: {kind: log-port, terminal: middle}
+  right-log: {kind: log-port, terminal: right}
+  image-board: {kind: inference-board, data_type: image-grayscale}
+  sound-board: {kind: inference-board, data_type: audio-pcm-16khz-mono-s16}
+  core: {kind: sdl-core}

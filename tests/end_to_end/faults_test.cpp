@@ -95,6 +95,8 @@ TEST_CASE("a rig whose hardware is missing gives errors, and never falls back to
   const Lab lab;
   lab.edit("config/rigs/reference.yaml", "twin: ../twin/reference.yaml\n\ngantry:\n",
            "feeders: {port: no-feeders}\ncamera: {source: /dev/no-camera}\ngantry:\n  port: no-gantry\n");
+  const auto rig = support::file_text(lab / "config/rigs/reference.yaml");
+  lab.write("config/rigs/reference.yaml", rig.substr(0, rig.find("devices:")));
   const auto run = lab.run({"scenarios/soak.yaml", "--rig", "config/rigs/reference.yaml"});
   CHECK(run.status == 3);
   CHECK(run.summary["simulated"] == false);
