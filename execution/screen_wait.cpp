@@ -149,13 +149,15 @@ class ScreenWait {
     auto turn = turn_to_look(lane_);
     turn.earliest = std::min(std::max(next_frame_, input_ + forecast_.earliest), std::max(end, next_frame_)) - settle;
     turn.due = std::max(next_frame_, input_ + forecast_.due);
-    if (last_miss_) turn.due = std::max(turn.due, *last_miss_ + std::clamp((*last_miss_ - began_) / 2, 0.5, 3.0));
+    // Any frame so far counts as a miss here, or a dark display would be looked at again and again as overdue.
+    const bool looked = last_frame_ != -common::never;
+    if (looked) turn.due = std::max(turn.due, last_frame_ + std::clamp((last_frame_ - began_) / 2, 0.5, 3.0));
     turn.due -= settle;
     auto prompt = lane_.prompt;
-    if (last_miss_) prompt.screen_came_after(*last_miss_);
+    prompt.screen_came_after(last_frame_);
     turn.deadline = std::max(turn.earliest, end);
     turn.prompt_deadline = std::max(turn.earliest, prompt.expiry(now) - time_to_look_and_answer);
-    if (last_miss_ && turn.due + settle >= end - poll_interval) {
+    if (looked && turn.due + settle >= end - poll_interval) {
       // One more look would come just before the end, and need yet another just after it.
       turn.earliest = turn.due = turn.deadline = std::max(end, next_frame_) - settle;
       turn.prompt_deadline = std::max(turn.earliest, lane_.prompt.expiry(now) - time_to_look_and_answer / 2);

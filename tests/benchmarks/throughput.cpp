@@ -26,7 +26,7 @@ Measured run_product(const std::filesystem::path& suite, const std::string& rig,
   const auto began = std::chrono::steady_clock::now();
   const auto ended =
       support::run_program(folder, {suite, "--rig", rig, "--exclude", "devices", "--repeat", std::to_string(rounds),
-                                    "--seed", std::to_string(seed), "--exclude", "devices", "--out", "out"});
+                                    "--seed", std::to_string(seed), "--out", "out"});
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - began;
   if (ended.status != 0) throw std::runtime_error(ended.output + ended.errors);
   Measured measured{nlohmann::json::parse(support::file_text(folder / "out/summary.json")), wall.count()};

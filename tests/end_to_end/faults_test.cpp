@@ -79,7 +79,7 @@ TEST_CASE("a frozen camera passes nothing, although its last frame shows what is
   const std::string rig = GENERATE("reference", "fixed-cameras");
   const auto run =
       Lab().run_suite("cases: [{name: frozen, terminals: left, steps: [{see: ready}, {wait: 8s}, {see: ready}]}]",
-                      {"--rig", "config/rigs/" + rig + ".yaml", "--fault", "camera-freeze@12s"});
+                      {"--rig", "config/rigs/" + rig + ".yaml", "--fault", "camera-freeze@11s"});
   CHECK(run.verdicts() == std::vector<std::string>{"error"});
   CHECK_THAT(run.message(0), Catch::Contains("frozen"));
 }
