@@ -9,3 +9,8 @@ target_link_libraries(devices_benchmark PRIVATE devices test_over_serial test_su
 target_compile_options(devices_benchmark PRIVATE -O1)
 add_dependencies(devices_benchmark orchestrator)
 add_dependencies(all_tests devices_benchmark)
+
+# Only compiled and linted here; tests/fuzz/run links it with libFuzzer.
+add_library(fuzz_target OBJECT ../fuzz/fuzz.cpp)
+target_link_libraries(fuzz_target PRIVATE devices test_over_serial nlohmann_json::nlohmann_json)
+add_dependencies(all_tests fuzz_target)
