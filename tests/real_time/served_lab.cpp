@@ -10,8 +10,8 @@ void ServedLab::serve(const std::vector<std::string>& faults, common::Seconds ca
   twin_ = twin.get();
   server_ = std::make_unique<twin::Server>(std::move(twin), twin::ServerOptions{path() / "twin", 0, camera_lag});
   const auto& at = server_->addresses();
-  write("served.yaml",
-        commissioning::served_rig_text(rig, {at.gantry, at.feeders, at.carriage_camera, {}, camera_lag + 0.5}));
+  write("served.yaml", commissioning::served_rig_text(
+                           rig, {at.gantry, at.feeders, at.carriage_camera, {}, camera_lag + 0.5, at.devices}));
 }
 
 const twin::Twin& ServedLab::truth() {
