@@ -76,8 +76,9 @@ TesseractReader& TextReader::tesseract(const std::string& language) {
   return tesseracts_.try_emplace(language, language).first->second;
 }
 
-void TextReader::read_with_model(const cv::Mat& picture, std::vector<Piece>& pieces) {
-  constexpr double beyond_doubt = 0.9;
+void TextReader::read_with_model(const cv::Mat& picture, std::vector<Piece>& pieces, bool for_verdicts) {
+  // One view can lose half of a double letter and still be sure, so no verdict rests on one alone.
+  const double beyond_doubt = for_verdicts ? INFINITY : 0.9;
   constexpr int most_reread_px = 1600;
   std::vector<cv::Mat1f> pictures(pieces.size());
   std::ranges::transform(pieces, pictures.begin(), &Piece::picture);
@@ -117,7 +118,7 @@ std::vector<PlacedLine> TextReader::read(const cv::Mat& picture, const TextTask&
     }
   }
   const bool known = LineReader::knows(task.language);
-  if (known) read_with_model(picture, pieces);
+  if (known) read_with_model(picture, pieces, task.for_verdicts);
   std::vector<PlacedLine> lines(rows.size());
   for (auto& piece : pieces) {
     if (!known) piece.line = tesseract(task.language).read(as_print(piece.picture, {}));

@@ -39,7 +39,7 @@ class TextReader {
     TextLine line;
   };
 
-  void read_with_model(const cv::Mat& picture, std::vector<Piece>& pieces);
+  void read_with_model(const cv::Mat& picture, std::vector<Piece>& pieces, bool for_verdicts);
   void examine(const cv::Mat& picture, Piece& piece, const std::string& language);
   TesseractReader& tesseract(const std::string& language);
 
