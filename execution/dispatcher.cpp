@@ -23,7 +23,13 @@ Dispatcher::Dispatcher(const RunPlan& plan, RunLimits limits, StartingState stat
   for (int lane = 0; plan.terminal_of(lane) != nullptr; ++lane) {
     lanes_[lane].pin_attempts = state.pin_attempts[lane];
     lanes_[lane].needs_recovery = state.lanes_to_recover.contains(lane);
-    lanes_[lane].card_may_be_in = lanes_[lane].needs_card_out = state.cards_may_be_in;
+  }
+  // Terminals that no case uses are left alone, and their feeders may not even be connected.
+  for (const auto& planned : plan.cases) {
+    for (const auto& place : planned.placements) {
+      auto& lane = lanes_[place.lane];
+      lane.card_may_be_in = lane.needs_card_out = state.cards_may_be_in && place.terminal != nullptr;
+    }
   }
 }
 

@@ -83,3 +83,11 @@ TEST_CASE("after an interrupt only cards are taken out") {
   CHECK(dispatcher.next_jobs(2).empty());
   CHECK(dispatcher.take_records().empty());
 }
+
+TEST_CASE("cards are first taken out of the terminals that the run uses, and of no others") {
+  const auto plan = plan_of("cases: [{name: a, terminals: middle, steps: [{press: 1}]}]");
+  const auto jobs = execution::Dispatcher(*plan, {}, {.cards_may_be_in = true}).next_jobs(0);
+  REQUIRE(jobs.size() == 1);
+  CHECK(jobs[0].kind == execution::Job::Kind::take_card_out);
+  CHECK(jobs[0].terminal->name == "middle");
+}
