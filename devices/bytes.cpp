@@ -5,7 +5,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <fstream>
+
+#include "common/files.hpp"
 
 namespace devices {
 
@@ -60,16 +61,12 @@ std::string from_hex(std::string_view text) {
 }
 
 std::string read_bytes(const std::filesystem::path& file) {
-  constexpr uintmax_t largest_bytes = 8 << 20;
-  std::error_code error;
-  const auto size = std::filesystem::file_size(file, error);
-  if (error) throw Malformed(fmt::format("cannot read {}: {}", file.string(), error.message()));
-  if (size > largest_bytes) throw Malformed(fmt::format("{} is larger than 8 MB", file.string()));
-  std::string bytes(size, '\0');
-  if (!std::ifstream(file, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
-    throw Malformed(fmt::format("cannot read {}; check its permissions", file.string()));
+  constexpr uintmax_t largest_megabytes = 8;
+  try {
+    return common::read_file(file, largest_megabytes);
+  } catch (const common::FileError& error) {
+    throw Malformed(error.what());
   }
-  return bytes;
 }
 
 }  // namespace devices

@@ -5,19 +5,18 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
-#include <cstring>
-#include <fstream>
 #include <map>
 #include <sstream>
 #include <unordered_map>
 #include <utility>
 
+#include "common/files.hpp"
 #include "common/text.hpp"
 
 namespace language {
 namespace {
 
-constexpr uintmax_t largest_file_bytes = 16 << 20;
+constexpr uintmax_t largest_source_megabytes = 16;
 constexpr size_t deepest_yaml_nesting = 100;
 constexpr size_t heaviest_document = 1'000'000;  // Values, with aliases counted in full and long texts as several.
 
@@ -224,29 +223,16 @@ std::string Node::to_string() const {
   return is_list() ? "[" + common::join(parts) + "]" : "{" + common::join(parts) + "}";
 }
 
+std::string read_bytes(const std::filesystem::path& file, uintmax_t largest_megabytes, const Location& named_at) {
+  try {
+    return common::read_file(file, largest_megabytes);
+  } catch (const common::FileError& error) {
+    throw Mistake(named_at, error.what(), error.advice);
+  }
+}
+
 std::shared_ptr<const SourceFile> read_source(const std::filesystem::path& file, const Location& named_at) {
-  std::error_code error;
-  const auto size = std::filesystem::file_size(file, error);
-  std::ifstream stream;
-  if (!error) stream.open(file, std::ios::binary);
-  if (!stream.is_open()) {
-    std::vector<std::string> neighbours;
-    std::error_code ignored;
-    for (const auto& other : std::filesystem::directory_iterator(file.parent_path() / ".", ignored)) {
-      neighbours.push_back(other.path().filename());
-    }
-    std::sort(neighbours.begin(), neighbours.end());
-    const bool missing = error == std::errc::no_such_file_or_directory && !neighbours.empty();
-    throw Mistake(named_at,
-                  fmt::format("cannot read {}: {}", file.string(), error ? error.message() : std::strerror(errno)),
-                  missing ? common::suggest(file.filename().string(), neighbours) : "");
-  }
-  if (size > largest_file_bytes) {
-    throw Mistake(named_at, fmt::format("{} is larger than {} MB", file.string(), largest_file_bytes >> 20));
-  }
-  std::ostringstream text;
-  text << stream.rdbuf();
-  auto source = std::make_shared<SourceFile>(SourceFile{file, text.str()});
+  auto source = std::make_shared<SourceFile>(SourceFile{file, read_bytes(file, largest_source_megabytes, named_at)});
   // YAML allows lines to end in CR alone, but the parser does not.
   if (source->text.find('\n') == std::string::npos) std::replace(source->text.begin(), source->text.end(), '\r', '\n');
   return source;

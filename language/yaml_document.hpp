@@ -37,7 +37,8 @@ struct Node::Entry {
   Node value;
 };
 
-/// Throws a Mistake at `named_at` if the file cannot be read.
+/// These two throw a Mistake at `named_at` if the file cannot be read.
+std::string read_bytes(const std::filesystem::path& file, uintmax_t largest_megabytes, const Location& named_at = {});
 std::shared_ptr<const SourceFile> read_source(const std::filesystem::path& file, const Location& named_at = {});
 
 /// Reads one YAML document. Throws a Mistake if it cannot be parsed, and collects lesser ones.
