@@ -31,7 +31,7 @@ include(cmake/dependencies.cmake)
 include(cmake/folders.cmake)
 enable_testing()
 
-foreach(folder common firmware language planning protocols vision reports devices twin execution commissioning
+foreach(folder common firmware language planning protocols vision screens reports devices twin execution commissioning
                messages actors app tests)
   add_subdirectory(${folder})
 endforeach()

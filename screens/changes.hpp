@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "screens/locator.hpp"
+#include "screens/screen.hpp"
+
+namespace screens {
+
+struct Change {
+  enum class Kind : std::uint8_t { appears, disappears, updates };
+  Kind kind = Kind::appears;
+  Element element;       // As it is now, or as it was if it disappears.
+  std::string previous;  // For an update, the text before.
+  /// For an assertion: it resolves on the new screen and not on the old, or the other way round for `disappears`.
+  std::optional<Locator> locator;
+};
+
+/// Follows a display from screen to screen. It remembers what popups hide, so one that opens or closes is one change.
+class ScreenTracker {
+ public:
+  /// What differs from the last screen, the most prominent first. Nothing for the first, or for one with a problem.
+  std::vector<Change> advance(const Screen& screen);
+
+ private:
+  std::optional<Screen> last_;
+};
+
+}  // namespace screens

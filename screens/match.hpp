@@ -1,0 +1,31 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace screens {
+
+struct MatchOptions {
+  double least_scale = 0.5;  // Sizes of the template to try. Make them equal for a known scale.
+  double most_scale = 2.1;
+  bool all = false;  // Else the search may end at the first match that cannot be bettered.
+};
+
+struct Match {
+  cv::Rect box;
+  double scale = 1;
+  double score = 0;     // From 0 to 1.
+  std::string problem;  // Why it is no match, such as "it is dimmer". Empty for a match.
+};
+
+struct Matches {
+  std::vector<Match> found;      // The best first.
+  std::optional<Match> nearest;  // The best place that was refused.
+};
+
+/// Where `wanted`, from decode_template, shows in an 8-bit BGR picture.
+Matches find_image(const cv::Mat& wanted, const cv::Mat& picture, const MatchOptions& options = {});
+
+}  // namespace screens
