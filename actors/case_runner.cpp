@@ -51,7 +51,7 @@ class CaseRunner : public RunnerActor::base, private execution::Station {
     aborted_ = false;
     terminal_ = job.terminal;
     JobDone done{.lane = lane_};
-    done.result = co_await execution::run_job(*this, context_.setup.plan, memory_, job);
+    done.result = co_await execution::run_job(*this, context_.setup.plan, memory_, job, context_.setup.operate);
     send(scheduler_, std::move(done));
     co_return {};
   }
@@ -116,7 +116,10 @@ class CaseRunner : public RunnerActor::base, private execution::Station {
   }
 
   Task<execution::Frame> expose(Seconds settle, Seconds live_since) override {
-    return ask<execution::Frame>(devices_.camera, "the camera", settle + device_answer, Expose{settle, live_since});
+    const Expose exposure{settle, live_since};
+    auto frame = co_await ask<execution::Frame>(devices_.camera, "the camera", settle + device_answer, exposure);
+    if (auto* watcher = context_.setup.watcher) watcher->frame_taken(*terminal_, frame, memory_.typed_secrets);
+    co_return frame;
   }
   Task<vision::Reading> read(const execution::Frame& frame, const vision::DisplaySetup& setup) override {
     return ask<vision::Reading>(devices_.reader, "the screen reader", device_answer, ReadFrame{frame, setup});

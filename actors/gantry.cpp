@@ -90,6 +90,7 @@ class Gantry : public GantryActor::base {
       if (planned_.path.empty()) return finish_job();
       running_ = true;
       views_.moving(position_, planned_, began_);
+      if (auto* watcher = context_.setup.watcher) watcher->gantry_moves(job, planned_, began_);
       driver_->run(planned_.path, planned_.duration(), began_);
     }
   }
@@ -121,6 +122,7 @@ class Gantry : public GantryActor::base {
 
   void handle(const GrblDriver::Fault& fault) {
     views_.lost();
+    if (auto* watcher = context_.setup.watcher) watcher->gantry_lost();
     link_.failed(fault.cause, fault.permanent);
     if (running_) {
       book_job();
@@ -149,6 +151,7 @@ class Gantry : public GantryActor::base {
     running_ = false;
     position_ = position;
     views_.at_rest(position, context_.now());
+    if (auto* watcher = context_.setup.watcher) watcher->gantry_rests(position, context_.now());
   }
 
   void fail_first(const std::string& cause) {

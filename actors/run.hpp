@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "execution/dispatcher.hpp"
+#include "execution/run_job.hpp"
 #include "protocols/frame_source.hpp"
 #include "protocols/link.hpp"
 #include "reports/card_ledger.hpp"
@@ -29,6 +30,15 @@ struct VirtualWorld {
   std::function<void(Seconds)> advance_to;
 };
 
+/// One of the rigs that share a run.
+struct NodeStatus {
+  std::string name;
+  std::string address;
+  std::string state;  // For people, such as "connected" or "lost".
+  std::vector<std::string> terminals;
+  bool up = true;  // It can take cases.
+};
+
 /// Told of results only once they are durable. Called by one thread at a time.
 class RunObserver {
  public:
@@ -37,6 +47,19 @@ class RunObserver {
   virtual void step_began(const std::string& terminal, const std::string& text, Seconds now) = 0;
   virtual void case_finished(const reports::CaseRecord& record, Seconds now) = 0;
   virtual void rig_event(const reports::RigEvent& event) = 0;
+  virtual void nodes_changed(const std::vector<NodeStatus>& /*nodes*/) {}
+};
+
+/// Told what the gantry does and the cameras see, on any thread. Nothing is masked yet, and no call may take long.
+class RigWatcher {
+ public:
+  virtual ~RigWatcher() = default;
+  virtual void gantry_moves(const planning::GantryJob& job, const planning::PlannedJob& planned, Seconds now) = 0;
+  virtual void gantry_rests(common::Vec3 position, Seconds now) = 0;
+  virtual void gantry_lost() = 0;
+  /// `typed_secrets` may still be on that screen.
+  virtual void frame_taken(const language::Terminal& terminal, const execution::Frame& frame,
+                           const std::vector<std::string>& typed_secrets) = 0;
 };
 
 struct RunSetup {
@@ -51,6 +74,9 @@ struct RunSetup {
   std::optional<VirtualWorld> world;
   std::function<std::map<std::string, int64_t>()> twin_counters;
   std::function<bool()> interrupted;
+  std::function<bool()> paused = [] { return false; };  // No case starts while it holds. Asked on any thread.
+  RigWatcher* watcher = nullptr;
+  execution::Operator operate;
 };
 
 struct RunEnd {

@@ -9,6 +9,7 @@ using EventKind = reports::RigEvent::Kind;
 constexpr Seconds parking_deadline = 120;
 constexpr Seconds parking_deadline_when_interrupted = 20;
 constexpr Seconds journal_deadline = 600;
+constexpr Seconds pause_poll_interval = 0.2;
 
 bool uses_rig(const execution::RunPlan& plan) {
   return plan.has_gantry() &&
@@ -43,7 +44,10 @@ class Scheduler : public SchedulerActor::base {
         [this](const JobDone& done) { finish_job(done); },
         [this](const DeviceState& state) { note_device(state); },
         [this](const Interrupt& interrupt) { stop(interrupt.cause); },
-        [this](Tick) { grant(); },
+        [this](Tick) {
+          grant();
+          if (dispatcher_.paused()) dispatch();
+        },
     };
   }
 
@@ -84,6 +88,8 @@ class Scheduler : public SchedulerActor::base {
 
   void dispatch() {
     if ((!starting_.empty() && !end_.interrupted) || closing_) return;
+    dispatcher_.set_paused(context_.setup.paused());
+    if (dispatcher_.paused()) alarm_.set(this, context_.now() + pause_poll_interval, context_.now());
     for (const auto& job : dispatcher_.next_jobs(context_.now())) {
       jobs_[job.lane] = job;
       send(crew_.runners[job.lane], job);

@@ -10,6 +10,7 @@
 #include "app/run_options.hpp"
 #include "app/signals.hpp"
 #include "app/tally.hpp"
+#include "app/watch.hpp"
 #include "common/text.hpp"
 
 namespace app {
@@ -61,7 +62,7 @@ class NotifyingConsole : public Console {
 
 class Run {
  public:
-  explicit Run(RunOptions options) : options_(std::move(options)) {}
+  Run(RunOptions options, Watch* watch) : options_(std::move(options)), watch_(watch) {}
 
   ExitStatus perform() {
     catch_signals();
@@ -79,9 +80,22 @@ class Run {
       for (const auto& [name, count] : earlier.twin) counters[name] += count;
       return counters;
     };
-    const auto end = actors::run({*plan_, *journal_, *ledger_, console, limits, std::move(state_), earlier.rig_seconds,
-                                  connection_ ? connection_->transports() : actors::Transports{},
-                                  connection_ ? connection_->world() : std::nullopt, twin_counters, interrupted});
+    actors::RunObserver& observer =
+        watch_ != nullptr ? watch_->begin({*plan_, limits, state_.finished, earlier.rig_seconds, options_.out}, console)
+                          : console;
+    actors::RunSetup setup{*plan_,
+                           *journal_,
+                           *ledger_,
+                           observer,
+                           limits,
+                           std::move(state_),
+                           earlier.rig_seconds,
+                           connection_ ? connection_->transports() : actors::Transports{},
+                           connection_ ? connection_->world() : std::nullopt,
+                           twin_counters,
+                           interrupted};
+    if (watch_ != nullptr) watch_->attach(setup);
+    const auto end = actors::run(setup);
     if (origin_ && (end.parked || !end.gantry_used)) origin_->at_origin();
     return conclude(end, console);
   }
@@ -186,6 +200,7 @@ class Run {
   }
 
   RunOptions options_;
+  Watch* watch_;
   std::unique_ptr<const execution::RunPlan> plan_;
   std::optional<Connection> connection_;
   std::optional<OriginGuard> origin_;
@@ -196,11 +211,15 @@ class Run {
 
 }  // namespace
 
+ExitStatus perform_run(RunOptions options, Watch* watch) {
+  return Run(std::move(options), watch).perform();
+}
+
 Command run_command(CLI::App& program) {
   auto options = std::make_shared<RunOptions>();
   auto* command = program.add_subcommand("run", "Run suites");
   options->add_to(*command);
-  return {command, [options] { return Run(*options).perform(); }};
+  return {command, [options] { return perform_run(*options, nullptr); }};
 }
 
 }  // namespace app

@@ -64,10 +64,11 @@ std::optional<Job> Dispatcher::next_job(int lane, Seconds now) {
   const bool working = !interrupted_ && !state.withdrawn;
   if (working && std::exchange(state.needs_recovery, false)) return as(Job::Kind::recover);
   if (working && std::exchange(state.needs_card_out, false)) return as(Job::Kind::take_card_out);
-  if (working) take_case(lane, now);
+  if (working && !paused_) take_case(lane, now);
   const bool more_to_come =
       working && !stopped_ &&
       (state.next_case || queue_.may_have_work(lane, [&](auto& planned) { return liking(lane, planned); }));
+  state.held_by_pause = paused_ && more_to_come;
   const bool leaves_suite =
       state.suite != nullptr && (state.next_case ? state.next_case->suite != state.suite : !more_to_come);
   if (working && leaves_suite) {
@@ -79,7 +80,7 @@ std::optional<Job> Dispatcher::next_job(int lane, Seconds now) {
     job.id = suite_teardown_id_++;
     if (!job.suite->suite_teardown.empty()) return as(Job::Kind::finish_suite);
   }
-  if (working && state.next_case && may_start(lane) && are_free(state.next_case->devices)) {
+  if (working && !paused_ && state.next_case && may_start(lane) && are_free(state.next_case->devices)) {
     state.next_case->begins_suite = state.suite == nullptr;
     state.suite = state.next_case->suite;
     return std::exchange(state.next_case, std::nullopt);
@@ -269,7 +270,7 @@ bool Dispatcher::drop_cases_that_cannot_run(Seconds now, bool all_rounds) {
 }
 
 bool Dispatcher::done() const {
-  return std::none_of(lanes_.begin(), lanes_.end(), [](auto& lane) { return lane.busy; });
+  return std::none_of(lanes_.begin(), lanes_.end(), [](auto& lane) { return lane.busy || lane.held_by_pause; });
 }
 
 }  // namespace execution

@@ -35,6 +35,9 @@ class Dispatcher {
 
   /// Only cards are still taken out. Cases that have not run get no result, and remain for --resume.
   void interrupt();
+  /// While paused no case starts. Those under way finish, and their terminals are recovered, so no prompt is left.
+  void set_paused(bool paused) { paused_ = paused; }
+  bool paused() const { return paused_; }
   /// Nothing that needs the gantry can run any more.
   void withdraw_all(const std::string& reason, Seconds now);
 
@@ -47,6 +50,7 @@ class Dispatcher {
  private:
   struct LaneState {
     bool busy = false;
+    bool held_by_pause = false;
     DeviceSet devices;  // Those of the job under way.
     bool needs_recovery = false;
     bool needs_card_out = false;
@@ -83,6 +87,7 @@ class Dispatcher {
   std::optional<int> alone_;  // The lane whose case runs alone, or waits to.
   std::optional<std::string> stopped_;
   bool interrupted_ = false;
+  bool paused_ = false;
   int64_t failures_ = 0;
   int64_t setbacks_ = 0;  // Counts all that can doom a queued case, so that the queue is searched only after one.
   std::pair<int64_t, int64_t> last_reviewed_;

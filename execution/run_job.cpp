@@ -111,7 +111,7 @@ Task<JobResult> start(Lane& lane, const Job& job) {
 
 }  // namespace
 
-Task<JobResult> run_job(Station& station, const RunPlan& plan, LaneMemory& memory, Job job) {
+Task<JobResult> run_job(Station& station, const RunPlan& plan, LaneMemory& memory, Job job, Operator operate) {
   const auto* planned = job.kind == Job::Kind::run_case ? &plan.case_of(job.id) : nullptr;
   Lane lane(station, plan, memory, job.terminal, plan.interpreter(job.suite, planned, job.terminal));
   lane.suite = job.suite;
@@ -119,7 +119,8 @@ Task<JobResult> run_job(Station& station, const RunPlan& plan, LaneMemory& memor
   for (const auto& secret : memory.typed_secrets) lane.secrets().add_typed(secret);
   JobResult result;
   try {
-    result = co_await start(lane, job);
+    const auto work = operate && planned != nullptr ? operate(lane) : start(lane, job);
+    result = co_await work;
   } catch (const std::exception& error) {
     result = {Verdict::error, error.what(), true};
   }
