@@ -19,6 +19,8 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 option(ORCHESTRATOR_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(ORCHESTRATOR_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # Checking a cv::VideoCapture's type would link the library that media/ loads on demand.
+  add_compile_options(-fno-sanitize=vptr)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
@@ -31,7 +33,7 @@ include(cmake/dependencies.cmake)
 include(cmake/folders.cmake)
 enable_testing()
 
-foreach(folder common firmware language planning protocols vision screens reports devices twin execution commissioning
+foreach(folder common media firmware language planning protocols vision screens reports devices twin execution commissioning
                messages actors app tests)
   add_subdirectory(${folder})
 endforeach()

@@ -1,12 +1,13 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <fstream>
 #include <nlohmann/json.hpp>
-#include <opencv2/imgcodecs.hpp>
 #include <set>
 
 #include "app/commands.hpp"
 #include "common/text.hpp"
+#include "media/codecs.hpp"
 #include "vision/evidence.hpp"
 #include "vision/screen_reader.hpp"
 
@@ -44,7 +45,7 @@ void write_annotation(const std::filesystem::path& image, const cv::Mat& drawn, 
   for (int number = 2; !names.insert(name).second; ++number) name = fmt::format("{}-{}.annotated.png", stem, number);
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (error || !cv::imwrite(folder / name, drawn)) {
+  if (error || !(std::ofstream(folder / name) << media::encode_image(".png", drawn)).flush()) {
     throw language::InputError(
         fmt::format("cannot write {}; choose another folder with --out", (folder / name).string()));
   }
@@ -61,7 +62,7 @@ ExitStatus read_images(const ReadOptions& options) {
   std::set<std::string> annotations;
   for (const auto& image : options.images) {
     const bool exists = std::filesystem::is_regular_file(image);
-    const auto photo = exists ? cv::imread(image) : cv::Mat();
+    const auto photo = exists ? media::decode_image(language::read_bytes(image, 256)) : cv::Mat();
     if (photo.empty()) {
       fmt::print(stderr, "{}: {}\n", common::printable(image.string()),
                  exists ? "not a picture that can be read" : "no such file");

@@ -1,3 +1,7 @@
+# An installed program lies with its modules, beside a link `share` to its resources, as it does in a build folder.
+set(program_folder lib/orchestrator)
+set(resource_folder share/orchestrator)
+
 # Makes the current folder's sources one library that links ARGN.
 function(add_folder_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -18,9 +22,10 @@ function(add_folder_tests name)
                        PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 900)
 endfunction()
 
-# Offers a source folder to common::resource_path() under the same relative path.
+# Offers a source folder to common::resource_path() under the same relative path, and installs it.
 function(add_resource_folder path)
   get_filename_component(parent ${PROJECT_BINARY_DIR}/share/${path} DIRECTORY)
   file(MAKE_DIRECTORY ${parent})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${path} ${PROJECT_BINARY_DIR}/share/${path} SYMBOLIC)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/${path}/ DESTINATION ${resource_folder}/${path})
 endfunction()

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <sstream>
 
@@ -13,6 +12,7 @@
 #include "commissioning/keyboard.hpp"
 #include "commissioning/outline.hpp"
 #include "common/text.hpp"
+#include "media/codecs.hpp"
 
 namespace commissioning {
 namespace {
@@ -276,10 +276,8 @@ class Teacher {
       const auto outline = in_pixels(found->corners, frame.size());
       cv::polylines(picture, std::vector<cv::Point>(outline.begin(), outline.end()), true, {0, 0, 255}, 2);
     }
-    std::vector<uchar> jpeg;
-    cv::imencode(".jpg", picture, jpeg);
     auto file = std::filesystem::path(lesson_.model_file).replace_extension(".view.jpg");
-    write_file(file, {jpeg.begin(), jpeg.end()});
+    write_file(file, media::encode_image(".jpg", picture));
     return file;
   }
 

@@ -91,6 +91,7 @@ class LibraryReader {
       return;
     }
     const Fields fields(entry.value, "a keyword", {"description", "parameters", "steps"}, diagnostics_);
+    fields.optional("description", keyword.description, as_text);
     fields.required("steps", [&](const Node& steps) { bodies_[name] = &steps; });
     fields.optional("parameters", [&](const Node& list) {
       for (const auto* item : one_or_many(list)) {

@@ -36,6 +36,7 @@ struct Keyword {
   std::vector<Parameter> parameters;
   Steps steps;
   bool needs_terminal = false;
+  std::string description;
 };
 
 /// By name as compared; see `step_name`.

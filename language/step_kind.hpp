@@ -14,6 +14,7 @@ struct Parameter {
   std::string name;
   ParameterType type = ParameterType::text;
   bool required = false;
+  std::vector<std::string> choices;  // Values for an editor to offer.
 };
 
 /// What a built-in step is given.

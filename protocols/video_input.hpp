@@ -3,6 +3,7 @@
 #include <opencv2/videoio.hpp>
 #include <string>
 
+#include "media/codecs.hpp"
 #include "protocols/camera.hpp"
 
 namespace protocols {
@@ -17,7 +18,7 @@ class VideoInput {
   VideoInput(const std::string& source, const CameraOptions& options);
 
   /// Takes the next frame off the queue, without decoding it where the format allows. False if the camera is lost.
-  bool grab() { return capture_.grab(); }
+  bool grab() { return capture_->grab(); }
   /// The frame last grabbed, as 8-bit BGR. Empty if it is corrupt.
   cv::Mat decode();
   bool grabs_without_decoding() const { return jpeg_packets_; }
@@ -26,7 +27,7 @@ class VideoInput {
   void open_device(const std::string& path, cv::Size size);
   void open_address(const std::string& address, common::Seconds patience);
 
-  cv::VideoCapture capture_;
+  std::unique_ptr<cv::VideoCapture> capture_ = media::new_video_capture();
   bool jpeg_packets_ = false;
 };
 

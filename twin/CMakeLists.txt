@@ -1,4 +1,4 @@
-add_folder_library(twin common language devices feeder_logic test_over_serial OpenCV::imgproc OpenCV::imgcodecs Freetype::Freetype Boost::boost
+add_folder_library(twin common language devices feeder_logic test_over_serial OpenCV::imgproc media Freetype::Freetype Boost::boost
                    Threads::Threads)
 
 find_path(DEJAVU_FOLDER DejaVuSerif.ttf PATHS /usr/share/fonts/truetype/dejavu REQUIRED)

@@ -7,9 +7,10 @@
 #include <boost/asio/write.hpp>
 #include <chrono>
 #include <deque>
-#include <opencv2/imgcodecs.hpp>
 #include <sstream>
 #include <stdexcept>
+
+#include "media/codecs.hpp"
 
 namespace twin {
 namespace {
@@ -22,10 +23,8 @@ constexpr size_t most_frames_queued = 200;
 constexpr std::chrono::seconds request_patience{10};
 
 std::string multipart_frame(const cv::Mat& image) {
-  std::vector<uchar> jpeg;
-  cv::imencode(".jpg", image, jpeg, {cv::IMWRITE_JPEG_QUALITY, 85});
-  return fmt::format("--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {}\r\n\r\n", jpeg.size()) +
-         std::string(jpeg.begin(), jpeg.end()) + "\r\n";
+  const auto jpeg = media::encode_image(".jpg", image, {cv::IMWRITE_JPEG_QUALITY, 85});
+  return fmt::format("--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {}\r\n\r\n", jpeg.size()) + jpeg + "\r\n";
 }
 
 }  // namespace

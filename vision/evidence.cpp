@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "common/text.hpp"
+#include "media/codecs.hpp"
 
 namespace vision {
 namespace {
@@ -37,9 +37,7 @@ std::string evidence_jpeg(const cv::Mat& frame, const std::vector<Box>& hidden) 
     const cv::Size size(std::max(1, cvRound(picture.cols * scale)), std::max(1, cvRound(picture.rows * scale)));
     cv::resize(picture, picture, size, 0, 0, cv::INTER_AREA);
   }
-  std::vector<uchar> bytes;
-  cv::imencode(".jpg", picture, bytes, {cv::IMWRITE_JPEG_QUALITY, quality});
-  return {bytes.begin(), bytes.end()};
+  return media::encode_image(".jpg", picture, {cv::IMWRITE_JPEG_QUALITY, quality});
 }
 
 cv::Mat annotated(const cv::Mat& picture, const Reading& reading) {

@@ -7,11 +7,11 @@
 #include <cmath>
 #include <numeric>
 #include <opencv2/core.hpp>
-#include <opencv2/imgcodecs.hpp>
 #include <vector>
 
 #include "common/text.hpp"
 #include "devices/bytes.hpp"
+#include "media/codecs.hpp"
 
 // Boards are trained and judged on what Pillow makes of an image, which OpenCV's grey and resize do not reproduce.
 namespace devices::tos {
@@ -49,14 +49,8 @@ cv::Mat1b stretch_and_transpose(const cv::Mat1b& image, int size) {
   return result;
 }
 
-std::string grey_pixels(std::string file, cv::Size size) {
-  cv::Mat3b colour;
-  try {
-    colour = cv::imdecode(cv::Mat(1, static_cast<int>(file.size()), CV_8U, file.data()),
-                          cv::IMREAD_COLOR | cv::IMREAD_IGNORE_ORIENTATION);
-  } catch (const cv::Exception&) {
-    colour.release();
-  }
+std::string grey_pixels(std::string_view file, cv::Size size) {
+  const cv::Mat3b colour = media::decode_image(file, cv::IMREAD_COLOR | cv::IMREAD_IGNORE_ORIENTATION);
   if (colour.empty()) throw Malformed("it is not an image that can be read; use JPEG, PNG or BMP");
   cv::Mat1b grey(colour.size());
   std::transform(colour.begin(), colour.end(), grey.begin(),
@@ -84,7 +78,7 @@ std::string load_payload(const std::filesystem::path& file, const DataType& type
   auto bytes = read_bytes(file);
   try {
     if (type.source == DataType::Source::image) {
-      bytes = grey_pixels(std::move(bytes), qqvga ? cv::Size(160, 120) : cv::Size(96, 96));
+      bytes = grey_pixels(bytes, qqvga ? cv::Size(160, 120) : cv::Size(96, 96));
     }
     if (type.source == DataType::Source::wav) bytes = wav_samples(bytes);
     if (bytes.empty()) throw Malformed("it holds no data");

@@ -1,0 +1,12 @@
+add_library(media STATIC codecs.cpp)
+target_include_directories(media PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(media PUBLIC OpenCV::core)
+
+foreach(library imgcodecs videoio)
+  add_library(${library}_module MODULE modules/${library}.cpp)
+  target_include_directories(${library}_module PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${library}_module PRIVATE OpenCV::${library})
+  set_target_properties(${library}_module PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(media ${library}_module)
+  install(TARGETS ${library}_module LIBRARY DESTINATION ${program_folder})
+endforeach()
