@@ -11,11 +11,9 @@
 #include "vision/text_reader.hpp"
 
 namespace vision {
-namespace {
 
 constexpr int least_side_px = 8;
 
-/// Why the picture as a whole shows nothing, or an empty string.
 std::string camera_problem(const cv::Mat& frame) {
   constexpr double least_contrast = 8;
   if (frame.cols < least_side_px || frame.rows < least_side_px) return "the camera gave no picture";
@@ -31,7 +29,6 @@ std::string camera_problem(const cv::Mat& frame) {
   return "the picture is blank; check the camera";
 }
 
-/// Why the lines allow no conclusion, or an empty string.
 std::string screen_problem(const std::vector<TextLine>& lines) {
   int characters = 0;
   int doubted = 0;
@@ -48,6 +45,8 @@ std::string screen_problem(const std::vector<TextLine>& lines) {
   const bool unreadable = characters == 0 ? any_doubt : 2 * doubted > characters;
   return unreadable ? "the display's text is unreadable; check focus, shake, glare and the display's corners" : "";
 }
+
+namespace {
 
 /// `to_given` maps the picture that was read to the one of `given` size.
 Reading reading_of(const std::vector<PlacedLine>& placed, const cv::Matx33d& to_given, cv::Size given) {

@@ -24,6 +24,12 @@ class ScreenReader {
   std::unique_ptr<Engines> engines_;
 };
 
+/// Why the picture as a whole shows nothing, or an empty string.
+std::string camera_problem(const cv::Mat& frame);
+
+/// Why the lines allow no conclusion, or an empty string.
+std::string screen_problem(const std::vector<TextLine>& lines);
+
 /// Whether text in this language can be read with what is installed.
 bool language_installed(const std::string& language);
 

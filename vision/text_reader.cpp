@@ -109,7 +109,11 @@ void TextReader::examine(const cv::Mat& picture, Piece& piece, const std::string
 }
 
 std::vector<PlacedLine> TextReader::read(const cv::Mat& picture, const TextTask& task) {
-  const auto rows = rows_of(finder_.find(picture, task.finder_pixels));
+  return read_rows(picture, rows_of(find(picture, task.finder_pixels)), task);
+}
+
+std::vector<PlacedLine> TextReader::read_rows(const cv::Mat& picture, const std::vector<Row>& rows,
+                                              const TextTask& task) {
   std::vector<Piece> pieces;
   for (size_t row = 0; row < rows.size(); ++row) {
     for (size_t i = 0; i < rows[row].size(); ++i) {

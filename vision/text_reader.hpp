@@ -30,6 +30,10 @@ class TextReader {
  public:
   std::vector<PlacedLine> read(const cv::Mat& picture, const TextTask& task);
 
+  /// The two halves of `read`, for a caller that knows more about where text lies.
+  std::vector<Band> find(const cv::Mat& picture, double pixels) { return finder_.find(picture, pixels); }
+  std::vector<PlacedLine> read_rows(const cv::Mat& picture, const std::vector<Row>& rows, const TextTask& task);
+
  private:
   struct Piece {
     Band band;
