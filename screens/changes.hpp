@@ -26,7 +26,13 @@ class ScreenTracker {
   std::vector<Change> advance(const Screen& screen);
 
  private:
+  /// A popup that is open, and the screen as it was before.
+  struct Layer {
+    Element popup;
+    Screen hidden;
+  };
   std::optional<Screen> last_;
+  std::vector<Layer> layers_;  // The topmost last.
 };
 
 }  // namespace screens

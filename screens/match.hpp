@@ -13,6 +13,11 @@ struct MatchOptions {
   bool all = false;  // Else the search may end at the first match that cannot be bettered.
 };
 
+/// A match scores at least this.
+inline constexpr double least_match_score = 0.8;
+/// A place that was refused with a higher score than this proves no absence.
+inline constexpr double doubtful_match_score = 0.76;
+
 struct Match {
   cv::Rect box;
   double scale = 1;

@@ -1,31 +1,46 @@
 #include "screens/parser.hpp"
 
-#include "common/text.hpp"
+#include <cmath>
+
+#include "screens/classes.hpp"
+#include "screens/layout.hpp"
+#include "vision/rectify.hpp"
 #include "vision/screen_reader.hpp"
 
 namespace screens {
+namespace {
 
-std::string Element::text() const {
-  std::vector<std::string> parts;
-  for (const auto& line : lines) parts.push_back(line.text);
-  return common::join(parts, " ");
+void enlarge(Element& element, double factor, cv::Size picture) {
+  const auto enlarged = [&](const cv::Rect& box) {
+    return cv::Rect(box.tl() * factor, box.br() * factor) & cv::Rect({}, picture);
+  };
+  element.box = enlarged(element.box);
+  for (auto& line : element.lines) {
+    const auto box = enlarged({line.box.x, line.box.y, line.box.width, line.box.height});
+    line.box = {box.x, box.y, box.width, box.height};
+  }
 }
 
+}  // namespace
+
 struct ScreenParser::Engines {
-  vision::ScreenReader reader;
+  vision::TextReader reader;
 };
 
-ScreenParser::ScreenParser() : engines_(std::make_unique<Engines>()) {}
+ScreenParser::ScreenParser() : engines_(std::make_unique<Engines>()) {
+  cv::setNumThreads(0);  // Parsers run side by side, each on a thread of its own.
+}
 
 ScreenParser::~ScreenParser() = default;
 
 Screen ScreenParser::parse(const cv::Mat& picture, const std::string& language) {
-  const auto reading = engines_->reader.read_display(picture, {.language = language});
-  Screen screen{picture, {}, reading.problem};
-  for (const auto& line : reading.lines) {
-    screen.elements.push_back(
-        {Class::text, {1}, {line.box.x, line.box.y, line.box.width, line.box.height}, -1, {line}});
-  }
+  constexpr double most_pixels = 1'000'000;
+  Screen screen{.picture = picture, .problem = vision::camera_problem(picture)};
+  if (!screen.problem.empty()) return screen;
+  const double factor = std::max(1., std::sqrt(picture.total() / most_pixels));
+  const auto small = factor > 1 ? vision::resized(picture, cv::Size2d(picture.size()) / factor) : picture;
+  screen.elements = classify(lay_out(engines_->reader, small, language), small);
+  for (auto& element : screen.elements) enlarge(element, factor, picture.size());
   return screen;
 }
 

@@ -31,4 +31,12 @@ struct Screen {
   std::string problem;            // Why nothing may be concluded, such as a blank picture.
 };
 
+/// Whether elements of this class are named by the text on them.
+constexpr bool is_control(Class kind) {
+  return kind == Class::button || kind == Class::field;
+}
+
+/// Whether the element at `place` is the one at `ancestor`, or lies within it in the tree.
+bool descends_from(const Screen& screen, int place, int ancestor);
+
 }  // namespace screens
