@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
-#include <vector>
 
+#include "media/codecs.hpp"
 #include "screens/picture_header.hpp"
 #include "vision/rectify.hpp"
 
@@ -24,7 +23,7 @@ cv::Mat decoded(std::string_view bytes, cv::ImreadModes mode) {
     throw PictureError(fmt::format("the picture is {} x {} pixels; the most is {} megapixels, and {} pixels a side",
                                    size->width, size->height, most_megapixels, longest_side_px));
   }
-  auto picture = cv::imdecode(cv::_InputArray(bytes.data(), static_cast<int>(bytes.size())), mode);
+  auto picture = media::decode_image(bytes, mode);
   if (picture.empty()) throw PictureError("not a picture that can be read; the file is damaged");
   return picture;
 }
@@ -53,9 +52,7 @@ cv::Mat decode_template(std::string_view bytes) {
 }
 
 std::string encode_png(const cv::Mat& picture) {
-  std::vector<uchar> bytes;
-  cv::imencode(".png", picture, bytes, {cv::IMWRITE_PNG_COMPRESSION, 6});
-  return {bytes.begin(), bytes.end()};
+  return media::encode_image(".png", picture, {cv::IMWRITE_PNG_COMPRESSION, 6});
 }
 
 Rectified rectify(const cv::Mat& frame, const common::Corners& corners) {

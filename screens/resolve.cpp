@@ -21,13 +21,18 @@ struct Candidates {
   std::vector<Candidate> all;
   std::string problem;  // Why it cannot be told what else there is.
   std::string remark;   // For a message, if none is left.
+  std::optional<cv::Rect> nearest;
 };
 
 Candidates image_candidates(const cv::Mat& picture, const ImageFile& image) {
   Candidates candidates;
   const auto matches = find_image(decode_template(image.bytes), picture, {.all = true});
-  for (const auto& match : matches.found) candidates.all.push_back({.box = match.box});
+  for (const auto& match : matches.found) {
+    candidates.all.push_back(
+        {.box = match.box, .scores = fmt::format(", scale {:.2f}, score {:.2f}", match.scale, match.score)});
+  }
   if (const auto& nearest = matches.nearest) {
+    candidates.nearest = nearest->box;
     candidates.remark = fmt::format("the nearest is at {}, scale {:.2f}, score {:.2f}: {}", box_text(nearest->box),
                                     nearest->scale, nearest->score, nearest->problem);
     if (nearest->score > doubtful_match_score)
@@ -48,22 +53,26 @@ Resolution decide(const Candidates& candidates) {
   for (const auto& rival : rivals) {
     if (rival.support != Support::sure) continue;
     resolution.places.push_back({rival.box});
-    boxes.push_back(box_text(rival.box));
+    boxes.push_back(box_text(rival.box) + rival.scores);
   }
   // A mere possibility keeps absence from being claimed, but does not rival a place that is sure.
   auto doubt = std::ranges::find(rivals, Support::likely, &Candidate::support);
   if (doubt == rivals.end() && boxes.empty()) doubt = rivals.begin();
   if (boxes.size() > 1) {
     resolution.outcome = Outcome::ambiguous;
-    resolution.evidence = fmt::format("it fits {} places: {}", boxes.size(), common::join(boxes));
+    resolution.evidence = fmt::format("it fits {} places: {}", boxes.size(), common::join(boxes, "; "));
   } else if (doubt != rivals.end()) {
-    resolution = {.evidence = fmt::format("what is at {} is not clear enough to tell", box_text(doubt->box))};
+    resolution = {.evidence = fmt::format("what is at {} is not clear enough to tell", box_text(doubt->box)),
+                  .nearest = doubt->box};
   } else if (!boxes.empty()) {
     resolution.outcome = Outcome::found;
     resolution.evidence = "at " + boxes[0];
   } else {
     const bool known = candidates.problem.empty();
-    resolution = {known ? Outcome::absent : Outcome::unreadable, {}, known ? candidates.remark : candidates.problem};
+    resolution = {known ? Outcome::absent : Outcome::unreadable,
+                  {},
+                  known ? candidates.remark : candidates.problem,
+                  candidates.nearest};
   }
   return resolution;
 }
@@ -91,6 +100,7 @@ class Resolver {
       candidates.remark = anchors.all.empty() ? fmt::format("{} is not there; {}", describe(anchor), anchors.remark)
                                               : fmt::format("it is at {}, but not {}", box_text(candidates.all[0].box),
                                                             describe({.relations = {{side, anchor}}}));
+      candidates.nearest = candidates.all[0].box;
       if (candidates.problem.empty()) candidates.problem = anchors.problem;
       candidates.all = std::move(kept);
     }
@@ -129,6 +139,7 @@ class Resolver {
       return candidates;
     }
     if (!candidates.all.empty()) {
+      candidates.nearest = candidates.all[0].box;
       candidates.remark =
           fmt::format("what is at {} is no {}", box_text(candidates.all[0].box), name_of(*locator.kind));
     }

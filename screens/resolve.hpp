@@ -26,6 +26,7 @@ struct Resolution {
   Outcome outcome = Outcome::unreadable;
   std::vector<Place> places;
   std::string evidence;  // For a message: the rivals, the nearest miss, or what the screen shows. It gives positions.
+  std::optional<cv::Rect> nearest;  // If there is no place, the best miss.
 };
 
 /// A label stands for its whole button or field. Throws PictureError for an image that decode_template refuses.
