@@ -1,4 +1,4 @@
-add_folder_library(app actors commissioning twin CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_folder_library(app actors commissioning dashboard twin CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(app PRIVATE ORCHESTRATOR_VERSION="${PROJECT_VERSION}")
 target_compile_options(app PRIVATE -O1)  # Nothing here is hot, and CLI11 is slow to optimize.
 

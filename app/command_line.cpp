@@ -29,10 +29,10 @@ int run_command_line(std::vector<std::string> arguments) {
       "orchestrator");
   program.set_version_flag("--version", "orchestrator " ORCHESTRATOR_VERSION);
   program.require_subcommand(1);
-  const std::vector<Command> commands = {run_command(program),    check_command(program),      report_command(program),
-                                         read_command(program),   cards_command(program),      steps_command(program),
-                                         twin_command(program),   doctor_command(program),     teach_command(program),
-                                         import_command(program), serial_test_command(program)};
+  const std::vector<Command> commands = {run_command(program),    check_command(program),       report_command(program),
+                                         read_command(program),   cards_command(program),       steps_command(program),
+                                         twin_command(program),   doctor_command(program),      teach_command(program),
+                                         import_command(program), serial_test_command(program), serve_command(program)};
   std::vector<std::string> names = {"-h", "--help", "--version"};
   for (const auto& command : commands) names.push_back(command.options->get_name());
   if (arguments.empty()) {

@@ -27,6 +27,7 @@ Command twin_command(CLI::App& program);
 Command doctor_command(CLI::App& program);
 Command teach_command(CLI::App& program);
 Command import_command(CLI::App& program);
+Command serve_command(CLI::App& program);
 
 /// The suites and the options that choose among their cases.
 void add_selection_options(CLI::App& command, execution::Selection& selection);

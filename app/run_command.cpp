@@ -16,9 +16,9 @@
 namespace app {
 namespace {
 
-std::filesystem::path new_dated_folder() {
-  const auto stem = fmt::format("results/{:%Y-%m-%d_%H-%M-%S}", fmt::localtime(std::time(nullptr)));
-  std::filesystem::create_directories("results");
+std::filesystem::path new_dated_folder(const std::filesystem::path& results) {
+  const auto stem = fmt::format("{}/{:%Y-%m-%d_%H-%M-%S}", results.string(), fmt::localtime(std::time(nullptr)));
+  std::filesystem::create_directories(results);
   std::filesystem::path folder = stem;
   for (int copy = 2; !std::filesystem::create_directory(folder); ++copy) folder = fmt::format("{}_{}", stem, copy);
   return folder;
@@ -146,7 +146,7 @@ class Run {
       const auto suite = plan_->secrets.mask(planned.suite->name);
       if (listed.emplace(suite, planned.name).second) info.cases.push_back({suite, planned.name});
     }
-    if (options_.out.empty()) options_.out = new_dated_folder();
+    if (options_.out.empty()) options_.out = new_dated_folder(options_.results);
     journal_.emplace(reports::Journal::create(options_.out, info, evidence));
   }
 
@@ -219,7 +219,8 @@ Command run_command(CLI::App& program) {
   auto options = std::make_shared<RunOptions>();
   auto* command = program.add_subcommand("run", "Run suites");
   options->add_to(*command);
-  return {command, [options] { return perform_run(*options, nullptr); }};
+  return {command,
+          [options] { return options->watch ? perform_watched_run(*options) : perform_run(*options, nullptr); }};
 }
 
 }  // namespace app

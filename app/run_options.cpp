@@ -64,6 +64,7 @@ void RunOptions::add_to(CLI::App& command) {
       ->type_name("TARGET");
   command.add_option("--on-end", on_end, "The same, for the totals at the end")->type_name("TARGET");
   command.add_flag("--confirm-origin", confirm_origin, "The tool of a machine without homing stands at its origin");
+  site.add_to(command, command.add_flag("--watch", watch, "Serve the dashboard while it runs"));
 }
 
 execution::RunLimits RunOptions::limits(common::Seconds start) const {

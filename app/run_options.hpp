@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/commands.hpp"
+#include "app/site_options.hpp"
 #include "execution/dispatcher.hpp"
 
 namespace app {
@@ -8,6 +8,7 @@ namespace app {
 struct RunOptions {
   execution::Selection selection;
   std::filesystem::path out;
+  std::filesystem::path results = "results";  // Gets a dated folder if there is no `out`.
   bool resume = false;
   std::filesystem::path rerun_failed;
   std::optional<int64_t> repeat;
@@ -22,6 +23,8 @@ struct RunOptions {
   std::string on_failure;
   std::string on_end;
   bool confirm_origin = false;
+  bool watch = false;
+  SiteOptions site;
 
   void add_to(CLI::App& command);
   /// `start` is the rig time at which this run begins. Throws language::InputError.

@@ -31,5 +31,7 @@ class Watch {
 
 /// `watch` may be null. Throws language::InputError.
 ExitStatus perform_run(RunOptions options, Watch* watch);
+/// With a dashboard for as long as it lasts.
+ExitStatus perform_watched_run(const RunOptions& options);
 
 }  // namespace app

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <mutex>
+
+#include "language/masker.hpp"
+#include "reports/records.hpp"
+#include "vision/screen_reader.hpp"
+
+namespace dashboard {
+
+/// A frame as the camera gave it, with all that is needed to make it fit to show.
+struct RawPicture {
+  cv::Mat image;
+  common::Seconds exposed = 0;
+  vision::DisplaySetup display;  // Without a region, since a card number may stand anywhere.
+  language::Masker secrets;
+};
+
+/// Leaves sharp only what it has read and found harmless: secrets and card numbers are blacked out as in the reports,
+/// and all around the display, or an unreadable one, is blurred. Any thread may call it.
+class PictureCensor {
+ public:
+  reports::Picture make_safe(const RawPicture& raw);
+
+ private:
+  std::mutex mutex_;
+  std::optional<vision::ScreenReader> reader_;  // Not loaded unless somebody looks.
+};
+
+}  // namespace dashboard
