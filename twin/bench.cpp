@@ -8,6 +8,7 @@
 #include "common/text.hpp"
 #include "firmware/feeder_logic.hpp"
 #include "language/yaml_reader.hpp"
+#include "twin/touch_screen.hpp"
 
 namespace twin {
 namespace {
@@ -100,18 +101,27 @@ Solid read_solid(const Node& node, Diagnostics& diagnostics) {
 /// Reads a build file, and stands the terminal with its "1" key at `at`.
 void read_build(const Node& name, Vec2 at, BenchTerminal& terminal, Diagnostics& diagnostics) {
   const Node root = language::load_yaml(language::as_path(name), diagnostics, name.where);
-  const Fields fields(root, "a terminal build", {"version", "display", "display_centre", "keypad", "keys", "solids"},
+  const Fields fields(root, "a terminal build", {"version", "display", "display_centre", "keypad", "keys", "glass", "solids"},
                       diagnostics);
   fields.check_version();
   fields.required("display", terminal.display,
                   one_of<DisplayKind>({{"dot-matrix", DisplayKind::dot_matrix},
                                        {"colour-tft", DisplayKind::colour_tft},
-                                       {"touch", DisplayKind::touch}}));
+                                       {"touch", DisplayKind::touch}, {"touch-wide", DisplayKind::touch_wide}, {"touch-tall", DisplayKind::touch_tall}}));
   fields.required("display_centre",
                   [&](const Node& value) { terminal.display_centre = at + language::as_vec2(value); });
   Key key;
   fields.optional("keypad", [&](const Node& value) { key = read_keypad(value, diagnostics); });
-  fields.required("keys", [&](const Node& keys) {
+  if (shows_pages(terminal.display)) {
+    fields.required("glass", [&](const Node& height) {
+      Key& glass = terminal.keys.emplace_back(key);
+      glass.name = "glass";
+      glass.at = {terminal.display_centre.x, terminal.display_centre.y, language::as_number(height) - key.travel};
+      glass.size = display_size_mm(terminal.display);
+      glass.glass = true;
+    });
+  }
+  fields.optional("keys", [&](const Node& keys) {
     for (const Node::Entry& entry : language::as_entries(keys)) {
       key.name = entry.key;
       diagnostics.attempt([&] { key.at = language::as_vec3(entry.value) + Vec3{at.x, at.y, 0}; });
@@ -136,7 +146,7 @@ void read_feeder(const Node& node, BenchTerminal& terminal, Diagnostics& diagnos
 BenchTerminal read_terminal(const Node::Entry& entry, Diagnostics& diagnostics) {
   const Fields fields(entry.value, "the twin's terminal",
                       {"build", "at", "feeder", "power", "camera_blocked_within", "language", "pin", "card_number",
-                       "boot_time", "authorization_drift_per_hour"},
+                       "boot_time", "authorization_drift_per_hour", "disabled", "shuffle"},
                       diagnostics);
   BenchTerminal terminal{.name = entry.key};
   Vec2 at;
@@ -154,6 +164,14 @@ BenchTerminal read_terminal(const Node::Entry& entry, Diagnostics& diagnostics) 
   fields.optional("card_number", application.card_number, language::as_text);
   fields.optional("boot_time", application.boot_time, language::as_duration);
   fields.optional("authorization_drift_per_hour", application.authorization_drift_per_hour, language::as_duration);
+  if (shows_pages(terminal.display)) application.shuffle = Shuffle::each_pin;
+  fields.optional("shuffle", application.shuffle,
+                  one_of<Shuffle>({{"never", Shuffle::never}, {"each-pin", Shuffle::each_pin}, {"each-key", Shuffle::each_key}}));
+  fields.optional("disabled", [&](const Node& names) {
+    std::map<std::string, std::string> buttons;
+    for (const std::string& name : widget_names()) buttons.emplace(name, name);
+    for (const Node* name : language::one_or_many(names)) application.disabled.insert(one_of(buttons)(*name));
+  });
   return terminal;
 }
 

@@ -85,11 +85,13 @@ cv::Mat Camera::develop(View at_start, const View& at_end) {
 cv::Mat Camera::projection_of(View view) {
   // Leave out all that cannot show, so that equal pictures have equal views.
   view.centre = {std::round(view.centre.x * 100) / 100, std::round(view.centre.y * 100) / 100};
+  view.pages.resize(view.screens.size());
   for (size_t index = 0; index < view.screens.size(); ++index) {
     if (view.blocked || !shows_display(bench_.terminals[index], view)) view.screens[index].clear();
+    if (view.screens[index].empty() || !shows_pages(bench_.terminals[index].display)) view.pages[index] = {};
   }
   const auto known = std::ranges::find_if(recent_, [&](const Projection& other) {
-    return other.view.centre == view.centre && other.view.blocked == view.blocked && other.view.screens == view.screens;
+    return other.view.centre == view.centre && other.view.blocked == view.blocked && other.view.screens == view.screens && other.view.pages == view.pages;
   });
   if (known != recent_.end()) {
     recent_.splice(recent_.begin(), recent_, known);
@@ -112,7 +114,7 @@ std::vector<Patch> Camera::patches_in(const View& view) const {
     for (const Solid& solid : terminal.solids) add(solid.area, cv::Scalar(50, 46, 42) + cv::Scalar::all(solid.top));
     for (const Key& key : terminal.keys) add(key.area(), key_colour(key));
     if (!shows_display(terminal, view)) continue;
-    for (Patch& patch : display_patches(terminal.display, view.screens[index], terminal.display_centre - view.centre)) {
+    for (Patch& patch : display_patches(terminal.display, view.screens[index], terminal.display_centre - view.centre, view.pages[index])) {
       patches.push_back(std::move(patch));
     }
   }

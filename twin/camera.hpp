@@ -17,6 +17,7 @@ struct View {
   std::vector<Screen> screens;  // One for each terminal of the bench.
   bool blocked = false;         // The gantry is in the way.
   Seconds still_for = common::never;
+  std::vector<TouchPage> pages;  // Like `screens`. Those that are missing are plain.
 };
 
 /// A camera that looks straight down on the bench.

@@ -6,6 +6,7 @@
 
 #include "common/text.hpp"
 #include "twin/dot_font.hpp"
+#include "twin/touch_screen.hpp"
 #include "twin/typeface.hpp"
 
 namespace twin {
@@ -89,12 +90,17 @@ cv::Mat paint_touch(const Screen& lines) {
 }  // namespace
 
 common::Vec2 display_size_mm(DisplayKind kind) {
-  static constexpr std::array<common::Vec2, 3> sizes{{{56, 27.6}, {56, 42}, {68, 52}}};
+  static constexpr std::array<common::Vec2, 5> sizes{{{56, 27.6}, {56, 42}, {68, 52}, {70, 42}, {40.5, 54}}};
   return sizes.at(static_cast<size_t>(kind));
 }
 
-cv::Mat paint_display(DisplayKind kind, const Screen& lines) {
+cv::Mat paint_display(DisplayKind kind, const Screen& lines, const TouchPage& page) {
   if (lines.empty()) return blank_display(kind, {30, 34, 30});
+  if (shows_pages(kind)) {
+    cv::Mat picture = blank_display(kind, {});
+    cv::resize(paint_touch_page(kind, lines, page), picture, picture.size(), 0, 0, cv::INTER_AREA);
+    return picture;
+  }
   if (kind == DisplayKind::dot_matrix) return paint_dot_matrix(lines);
   return kind == DisplayKind::colour_tft ? paint_colour_tft(lines) : paint_touch(lines);
 }

@@ -11,7 +11,7 @@
 
 namespace twin {
 
-/// Those from `feeder_jam` on may name a terminal, or the last a device.
+/// Those from `feeder_jam` on may name a terminal, or `device_unplug` a device. Chaos draws those before it.
 enum class FaultKind {
   gantry_reset,
   gantry_unplug,
@@ -22,6 +22,7 @@ enum class FaultKind {
   terminal_crash,
   missed_press,
   device_unplug,
+  button_disabled,
 };
 
 struct Fault {

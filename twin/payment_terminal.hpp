@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,7 +16,8 @@ namespace twin {
 
 using common::Seconds;
 
-enum class Language { english, finnish, swedish };
+/// When the digits of an on-screen PIN pad change places.
+enum class Shuffle { never, each_pin, each_key };
 
 struct ApplicationSettings {
   Language language = Language::english;
@@ -23,6 +25,8 @@ struct ApplicationSettings {
   std::string card_number;  // If given, it shows under `Enter PIN` and `Approved`.
   Seconds boot_time = 8;
   Seconds authorization_drift_per_hour = 0;
+  Shuffle shuffle = Shuffle::never;
+  std::set<std::string> disabled;  // On-screen buttons.
 };
 
 /// A terminal with its payment application and its card. Inputs must come in order of time.
@@ -38,13 +42,17 @@ class PaymentTerminal {
   PaymentTerminal(ApplicationSettings settings, Random random);
 
   void advance_to(Seconds now);
+  /// `key` may also name a widget of a touch screen.
   void press(std::string_view key, Seconds now);
   void set_card(bool inserted, Seconds now);
   void set_power(bool on, Seconds now);
   /// It ignores everything until its power is cycled, with the screen either frozen or dark.
   void crash(bool goes_dark, Seconds now);
+  /// Greys an on-screen button for good.
+  void disable(const std::string& button, Seconds now);
 
   const Screen& screen() const { return shown_; }
+  const TouchPage& page() const { return shown_page_; }
   bool has_card() const { return card_in_; }
   const Tally& tally() const { return tally_; }
 
@@ -84,12 +92,18 @@ class PaymentTerminal {
   Stage check_pin();
   std::string message(Stage stage) const;
   Screen compose() const;
+  TouchPage compose_page() const;
+  void choose_tip(std::string_view choice, Seconds shown_at);
+  void shuffle_pad();
 
   ApplicationSettings settings_;
   Random random_;
   Stage stage_ = Stage::ready;
   Seconds timer_ = common::never;
-  int64_t cents_ = 0;
+  int64_t cents_ = 0;  // With the tip.
+  int64_t tip_cents_ = 0;
+  bool choosing_tip_ = false;
+  std::string pin_pad_ = TouchPage().digits;
   std::string typed_pin_;
   int wrong_pins_ = 0;
   bool card_in_ = false;
@@ -99,9 +113,11 @@ class PaymentTerminal {
   struct Redraw {
     Seconds time;
     Screen screen;
+    TouchPage page;
   };
   std::deque<Redraw> redraws_;  // The display lags behind the keys.
   Screen shown_;
+  TouchPage shown_page_;
 };
 
 }  // namespace twin

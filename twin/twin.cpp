@@ -9,6 +9,7 @@
 #include "twin/faults.hpp"
 #include "twin/feeder_board.hpp"
 #include "twin/linked_device.hpp"
+#include "twin/touch_screen.hpp"
 #include "twin/usb_link.hpp"
 
 namespace twin {
@@ -55,7 +56,7 @@ struct Twin::Parts {
   };
   struct KeyOwner {
     size_t station;
-    std::string key;
+    const Key& key;
   };
 
   Parts(const std::filesystem::path& bench_file, uint64_t seed, const std::vector<std::string>& typed_faults)
@@ -68,7 +69,7 @@ struct Twin::Parts {
                 {[this](int servo, int degrees) { move_card(servo, degrees); },
                  [this](int channel, bool on) { switch_power(channel, on); }}) {
     cameras.push_back(std::make_shared<Camera>(bench, Random(seed, "carriage camera"), [this] {
-      return View{.centre = grbl.tool().xy() + bench.camera_offset, .screens = screens(), .still_for = now - moved_at};
+      return View{.centre = grbl.tool().xy() + bench.camera_offset, .screens = screens(), .still_for = now - moved_at, .pages = pages()};
     }));
     for (const BenchTerminal& build : bench.terminals) add_station(build, seed);
     for (const BenchDevice& build : bench.devices) devices.push_back(make_device(build));
@@ -92,12 +93,12 @@ struct Twin::Parts {
   }
 
   void add_station(const BenchTerminal& build, uint64_t seed) {
-    for (const Key& key : build.keys) key_owners.push_back({stations.size(), key.name});
+    for (const Key& key : build.keys) key_owners.push_back({stations.size(), key});
     stations.push_back({build, PaymentTerminal(build.application, Random(seed, "terminal " + build.name))});
     if (!build.camera_blocked_within) return;
     stations.back().camera = std::make_shared<Camera>(
         bench, Random(seed, "camera " + build.name), [this, &build, area = *build.camera_blocked_within] {
-          return View{build.display_centre, screens(), area.contains(grbl.tool().xy())};
+          return View{build.display_centre, screens(), area.contains(grbl.tool().xy()), common::never, pages()};
         });
     cameras.push_back(stations.back().camera);
   }
@@ -114,6 +115,25 @@ struct Twin::Parts {
     all.reserve(stations.size());
     for (const Station& each : stations) all.push_back(each.terminal.screen());
     return all;
+  }
+
+  std::vector<TouchPage> pages() const {
+    std::vector<TouchPage> all;
+    all.reserve(stations.size());
+    for (const Station& each : stations) all.push_back(each.terminal.page());
+    return all;
+  }
+
+  void feel(const Workspace::Press& press) {
+    const KeyOwner& owner = key_owners[press.key];
+    if (missed_presses.strikes(owner.station)) return;
+    Station& pressed = stations[owner.station];
+    if (!owner.key.glass) return pressed.terminal.press(owner.key.name, press.time);
+    pressed.terminal.advance_to(press.time);
+    const Vec2 centre = pressed.build.display_centre;
+    pressed.terminal.press(
+        touched_widget(pressed.build.display, pressed.terminal.page(), press.landed - centre, press.lifted - centre),
+        press.time);
   }
 
   void follow(const Stroke& stroke) {
@@ -156,6 +176,14 @@ struct Twin::Parts {
         return crash_terminal(fault.terminal);
       case FaultKind::device_unplug:
         return unplug_devices(fault.terminal);
+      case FaultKind::button_disabled:
+        return disable_tip_buttons(fault.terminal);
+    }
+  }
+
+  void disable_tip_buttons(std::optional<size_t> only) {
+    for (size_t index = 0; index < stations.size(); ++index) {
+      if (only.value_or(index) == index) stations[index].terminal.disable("add-tip", now);
     }
   }
 
@@ -184,10 +212,7 @@ struct Twin::Parts {
     for (const auto& device : devices) device->advance_to(now);
     gantry_link->advance_to(now);
     workspace.rest_until(now);
-    for (const Workspace::Press& press : workspace.take_presses()) {
-      const KeyOwner& owner = key_owners[press.key];
-      if (!missed_presses.strikes(owner.station)) stations[owner.station].terminal.press(owner.key, press.time);
-    }
+    for (const Workspace::Press& press : workspace.take_presses()) feel(press);
     feeder_link->advance_to(now);
     for (Station& each : stations) each.terminal.advance_to(now);
     for (const auto& camera : cameras) camera->advance_to(now);

@@ -131,7 +131,11 @@ void Workspace::rest_until(Seconds time) {
     push_->held += time - now_;
     const Seconds surplus = push_->held - obstacles_.keys[push_->key].hold;
     push_->spent = surplus >= 0;
-    if (push_->spent) presses_.push_back({push_->key, time - surplus});
+    if (push_->spent && obstacles_.keys[push_->key].glass) {
+      push_->landed = push_->at;
+    } else if (push_->spent) {
+      presses_.push_back({push_->key, time - surplus});
+    }
   }
   now_ = time;
 }
@@ -176,7 +180,7 @@ bool Workspace::judge_contact(Vec3 point, bool sideways, const Nearby& near) {
   const auto under =
       std::ranges::find_if(near.keys, [&](size_t index) { return obstacles_.keys[index].area().contains(point.xy()); });
   if (under == near.keys.end()) {
-    push_.reset();
+    end_push();
     const bool hit =
         std::ranges::any_of(near.solids, [&](size_t index) { return is_inside(obstacles_.solids[index], point); });
     if (hit) collide("touched something that is not a key", point);
@@ -185,17 +189,23 @@ bool Workspace::judge_contact(Vec3 point, bool sideways, const Nearby& near) {
 
   const Key& key = obstacles_.keys[*under];
   if (!is_inside({key.area(), key.top()}, point)) {
-    push_.reset();
+    end_push();
     return false;
   }
   if (!push_ || push_->key != *under) push_ = Push{.key = *under};
   push_->holding = std::abs(point.z - key.at.z) <= key.tolerance;
-  if (sideways) {
+  push_->at = point.xy();
+  if (sideways && !key.glass) {
     push_->spent = true;
     collide("moved sideways in a key", point);
   }
   if (point.z < key.at.z - key.tolerance) collide("pushed a key past its travel", point);
   return true;
+}
+
+void Workspace::end_push() {
+  if (push_ && push_->landed) presses_.push_back({push_->key, now_, *push_->landed, push_->at});
+  push_.reset();
 }
 
 void Workspace::end_visit() {

@@ -22,6 +22,7 @@ struct Key {
   double travel = 3;       // From its top to full press.
   double tolerance = 0.5;  // It registers this close to full press. Deeper is over-travel.
   Seconds hold = 0.08;
+  bool glass = false;  // A touch screen: the finger may slide on it, and it registers when the finger lifts.
 
   double top() const { return at.z + travel; }
   Area area() const { return {{at.x - size.x / 2, at.x + size.x / 2}, {at.y - size.y / 2, at.y + size.y / 2}}; }
@@ -50,6 +51,8 @@ class Workspace {
   struct Press {
     size_t key = 0;  // Its index among the obstacles' keys.
     Seconds time = 0;
+    Vec2 landed;  // These two are for glass.
+    Vec2 lifted;
   };
 
   explicit Workspace(Obstacles obstacles);
@@ -81,12 +84,15 @@ class Workspace {
     Seconds held = 0;
     bool holding = false;
     bool spent = false;  // It has registered, or never will.
+    std::optional<Vec2> landed;  // Where glass first felt it.
+    Vec2 at;
   };
 
   Nearby nearby(const Stroke& stroke) const;
   std::vector<double> turning_points(const Stroke& stroke, const Nearby& near) const;
   void judge_point(Vec3 point, Vec3 direction, const Nearby& near);
   bool judge_contact(Vec3 point, bool sideways, const Nearby& near);
+  void end_push();
   void end_visit();
   void collide(const char* cause, Vec3 at);
 
