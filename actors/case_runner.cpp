@@ -121,8 +121,9 @@ class CaseRunner : public RunnerActor::base, private execution::Station {
     if (auto* watcher = context_.setup.watcher) watcher->frame_taken(*terminal_, frame, memory_.typed_secrets);
     co_return frame;
   }
-  Task<vision::Reading> read(const execution::Frame& frame, const vision::DisplaySetup& setup) override {
-    return ask<vision::Reading>(devices_.reader, "the screen reader", device_answer, ReadFrame{frame, setup});
+  Task<vision::Reading> read(const execution::Frame& frame, const vision::DisplaySetup& setup,
+                             const screens::Inquiry& inquiry) override {
+    return ask<vision::Reading>(devices_.reader, "the screen reader", device_answer, ReadFrame{frame, setup, inquiry});
   }
 
   Task<devices::Reply> ask_device(const language::Device& device, const devices::Request& request) override {

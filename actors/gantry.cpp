@@ -167,7 +167,7 @@ class Gantry : public GantryActor::base {
     const auto& job = axis_queue_.front().job;
     const auto terminal = job.terminal != nullptr ? job.terminal->name : "";
     const Seconds now = context_.now();
-    if (job.keys.empty() || job.secret)
+    if (!job.presses() || job.secret)
       return book(terminal, job.secret ? Activity::press : Activity::travel, began_, now);
     const Seconds first_key = std::min(now, began_ + planned_.pressing_begins);
     const Seconds last_key = job.then_look ? std::min(now, began_ + planned_.pressing_ends) : now;

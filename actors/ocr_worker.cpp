@@ -1,7 +1,7 @@
 #include <deque>
 
 #include "actors/spawn.hpp"
-#include "vision/screen_reader.hpp"
+#include "screens/inspector.hpp"
 
 namespace actors {
 namespace {
@@ -16,7 +16,7 @@ class OcrWorker : public OcrActor::base {
     return {
         [this](const ReadFrame& request) {
           auto promise = make_response_promise<vision::Reading>();
-          auto reading = reader_.read_display(request.frame.image, request.setup);
+          auto reading = reader_.inspect(request.frame.image, request.setup, request.inquiry);
           if (!context_.setup.world) return promise.deliver(std::move(reading));
           unsent_.emplace_back(promise, std::move(reading));
           delayed_send(this, timespan(virtual_reading_time), Tick{});
@@ -35,7 +35,7 @@ class OcrWorker : public OcrActor::base {
 
  private:
   const Context& context_;
-  vision::ScreenReader reader_;
+  screens::Inspector reader_;
   std::deque<std::pair<caf::typed_response_promise<vision::Reading>, vision::Reading>> unsent_;
 };
 

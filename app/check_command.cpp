@@ -21,7 +21,7 @@ bool check_if_not_a_suite(const std::filesystem::path& file) {
   if (root.find("gantry") != nullptr || root.find("devices") != nullptr) {
     const auto rig = language::load_rig(file, diagnostics);
     if (diagnostics.empty() && rig.has_gantry) planning::check_reach(rig, diagnostics);
-  } else if (root.find("keys") != nullptr) {
+  } else if (root.find("keys") != nullptr || root.find("touch") != nullptr) {
     language::load_model(file, diagnostics);
   } else {
     return false;

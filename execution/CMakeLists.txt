@@ -1,1 +1,1 @@
-add_folder_library(execution devices planning vision reports)
+add_folder_library(execution devices planning vision screens reports)

@@ -5,7 +5,11 @@
 #include "common/text.hpp"
 #include "devices/command.hpp"
 #include "execution/gantry_hold.hpp"
+#include "execution/screen_wait.hpp"
+#include "execution/touch_phases.hpp"
 #include "planning/motion_time.hpp"
+#include "screens/inspector.hpp"
+#include "screens/picture.hpp"
 
 namespace execution {
 namespace {
@@ -30,6 +34,7 @@ class Profiler {
         more = event.has_value();
         const bool together = interpreter.together_depth() > 0;
         in_together = in_together && together;
+        together_ = together;
         if (!event || event->kind != language::Interpreter::Event::Kind::act) return;
         if (std::holds_alternative<language::Note>(event->action) ||
             std::holds_alternative<language::Fail>(event->action))
@@ -74,7 +79,7 @@ class Profiler {
     try {
       const auto planned = planner_->plan(position_, job);
       position_ = planned.end;
-      approach_ = job.keys.empty() ? planned.duration() : planned.pressing_begins;
+      approach_ = !job.presses() ? planned.duration() : planned.pressing_begins;
       return planned.duration();
     } catch (const planning::UnsafePath& unsafe) {
       throw language::Mistake(unsafe.travel_move ? job.travel->sources[*unsafe.travel_move] : where,
@@ -94,6 +99,7 @@ class Profiler {
     if (press.pin == language::Press::Pin::wrong && !seen_right_pin_) ++profile_.wrong_pins;
     if (press.pin != language::Press::Pin::none) profile_.right_pin = press.pin == language::Press::Pin::right;
     seen_right_pin_ = seen_right_pin_ || profile_.right_pin;
+    if (uses_touch_screen(press)) return time_of_touching(press, where);
     auto keys = press.keys;
     if (press.secret)
       std::fill(keys.begin(), keys.end(), terminal_->model->keys.data());  // Or the estimate would tell.
@@ -102,8 +108,39 @@ class Profiler {
     return times;
   }
 
+  Times time_of(const language::Touch& touch, const language::Location& where) {
+    return time_of_touching(touch, where);
+  }
+
+  Times time_of_touching(const language::Action& action, const language::Location& where) {
+    Times sum;
+    const auto add = [&](const Times& times) {
+      if (!sum.approach) sum.approach = times.approach;
+      sum.moving += times.moving;
+      sum.waiting += times.waiting;
+      sum.longest_waiting += times.longest_waiting;
+    };
+    for (const auto& phase : touch_phases(*terminal_, action)) {
+      if (phase.look) {
+        auto times = time_of(*phase.look, where);
+        // The search for a target lets go of the gantry when another prompt is about to expire.
+        if (!terminal_->camera && !together_)
+          times.longest_waiting = std::min(times.longest_waiting, watch_before_yielding);
+        add(times);
+      }
+      add(spend({travel(foreseen_job(*terminal_, phase), where)}));
+      note_input();
+    }
+    return sum;
+  }
+
   Times time_of(const language::Look& look, const language::Location& where) {
     const auto& model = *terminal_->model;
+    try {
+      screens::check_images(look.inquiry);
+    } catch (const screens::PictureError& error) {
+      throw language::Mistake(where, error.what());
+    }
     Times times{.longest_waiting = look.timeout};
     if (!terminal_->camera) {
       times.moving = travel({.terminal = terminal_, .then_look = true}, where) + rig_->camera.settle + typical_exposure;
@@ -185,6 +222,7 @@ class Profiler {
   Seconds last_input_ = -common::never;
   Seconds pause_ = -common::never;
   bool seen_right_pin_ = false;
+  bool together_ = false;
 };
 
 }  // namespace

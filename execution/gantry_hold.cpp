@@ -39,7 +39,9 @@ const Upcoming* Lookahead::at(size_t index) {
 }
 
 bool HoldRules::is_watch(const Action& action) const {
-  const auto* look = std::get_if<language::Look>(&action);
+  const auto* touch = std::get_if<language::Touch>(&action);
+  const auto* look =
+      touch != nullptr && !touch->look.inquiry.empty() ? &touch->look : std::get_if<language::Look>(&action);
   return look != nullptr && carriage_camera_ && (!look->stays || look->timeout < shortest_timeout_to_leave);
 }
 
@@ -59,6 +61,7 @@ bool HoldRules::leads_to_watch(Lookahead& coming, size_t index) const {
 bool HoldRules::needs_gantry(Lookahead& coming, size_t index) const {
   const auto* next = coming.at(index);
   return next != nullptr && (next->together || std::holds_alternative<language::Press>(next->action) ||
+                             std::holds_alternative<language::Touch>(next->action) ||
                              std::holds_alternative<language::Travel>(next->action) || leads_to_watch(coming, index));
 }
 

@@ -52,7 +52,7 @@ class HoldRules {
   bool carriage_camera_;
 };
 
-/// How long an action other than a press, a look or a travel takes, about.
+/// How long an action other than a press, a touch, a look or a travel takes, about.
 Seconds fixed_time(const language::Action& action);
 
 }  // namespace execution

@@ -22,6 +22,7 @@ struct LaneMemory {
   int stored_pin_attempts = 0;
   bool card_may_be_in = false;
   std::vector<std::string> typed_secrets;  // By the last case, and so possibly still on the screen.
+  std::optional<common::Area> secret_pad;  // Where in a frame a secret was last typed, until the next other input.
 };
 
 /// What the steps of one job work with.

@@ -39,6 +39,16 @@ void PinGuard::will_press(const language::Terminal& terminal, const language::Pr
   confirmed_ = confirmed_ || std::any_of(press.keys.begin(), press.keys.end(), confirms);
 }
 
+void PinGuard::will_touch(const language::Terminal& terminal, const language::Touch& touch) {
+  const auto& locators = touch.look.inquiry.locators;
+  const auto is_another_key = [&](const language::Key& key) {
+    const auto* label = terminal.label_of(key);
+    return key.name != terminal.model->pin_confirm_key && label != nullptr && label->text && locators.size() == 1 &&
+           label->text == locators[0].text;
+  };
+  confirmed_ = confirmed_ || std::ranges::none_of(terminal.model->touch->keys, is_another_key);
+}
+
 void PinGuard::saw(const language::Terminal& terminal, const vision::Reading& reading, bool as_expected) {
   if (!awaits_proof()) return;
   const auto proofs = terminal.screen_texts(terminal.model->pin_accepted);

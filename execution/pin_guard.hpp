@@ -21,6 +21,8 @@ class PinGuard {
   std::optional<std::string> refusal(const language::Terminal& terminal, const language::Press& press) const;
   /// Call before the keys are pressed.
   void will_press(const language::Terminal& terminal, const language::Press& press);
+  /// Any touch may confirm a PIN, unless it is on what the model knows as another key.
+  void will_touch(const language::Terminal& terminal, const language::Touch& touch);
   void saw(const language::Terminal& terminal, const vision::Reading& reading, bool as_expected);
   /// Takes back a PIN that was typed but never confirmed.
   void case_passed();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "screens/inspector.hpp"
 #include "vision/evidence.hpp"
 
 namespace execution {
@@ -24,6 +25,21 @@ std::string joined_lines(const vision::Reading& reading, std::string_view separa
   return common::join(lines, separator);
 }
 
+Judgement::Outcome judge_located(const language::Look& look, const vision::Reading& reading) {
+  using enum Judgement::Outcome;
+  using Found = vision::Located::Outcome;
+  const auto any = [&](Found outcome) {
+    return std::ranges::count(reading.located, outcome, &vision::Located::outcome) > 0;
+  };
+  if (reading.located.empty() || any(Found::unreadable)) return doubtful;
+  if (look.goal == language::Look::Goal::absent)
+    return !any(Found::absent) ? not_met : reading.problem.empty() ? met : doubtful;
+  if (any(Found::absent)) return not_met;
+  if (!look.to_touch) return met;
+  if (any(Found::ambiguous)) return ambiguous;
+  return std::ranges::any_of(reading.located, [](auto& found) { return found.places.at(0).disabled; }) ? not_met : met;
+}
+
 }  // namespace
 
 Judgement judge(const language::Look& look, const vision::Reading& reading) {
@@ -32,6 +48,10 @@ Judgement judge(const language::Look& look, const vision::Reading& reading) {
     const auto presence = vision::find(reading, {vision::Expectation::Kind::text, text}).presence;
     if (presence == Presence::present) return {.outcome = Judgement::Outcome::forbidden, .forbidden_text = text};
     may_be_forbidden = may_be_forbidden || presence == Presence::doubtful;
+  }
+  if (look.match == language::Look::Match::locator) {
+    const auto outcome = judge_located(look, reading);
+    return {outcome == Judgement::Outcome::met && may_be_forbidden ? Judgement::Outcome::doubtful : outcome};
   }
   const bool wants_absence = look.goal == language::Look::Goal::absent;
   auto finding = (wants_absence ? vision::find_for_absence : vision::find)(reading, expectation_of(look));
@@ -43,13 +63,26 @@ Judgement judge(const language::Look& look, const vision::Reading& reading) {
 
 std::string describe_expectation(const language::Look& look) {
   using Match = language::Look::Match;
+  const auto* gone = look.goal == language::Look::Goal::absent ? " to be gone" : "";
+  if (look.match == Match::locator)
+    return (look.secret && !look.inquiry.digits ? "a secret's keys" : screens::describe(look.inquiry)) + gone;
   const auto* kind = look.match == Match::text ? "" : look.match == Match::line ? "the line " : "a match of ";
-  return fmt::format("{}'{}'{}", kind, look.pattern, look.goal == language::Look::Goal::absent ? " to be gone" : "");
+  return fmt::format("{}'{}'{}", kind, look.pattern, gone);
 }
 
 std::string describe_screen(const vision::Reading& reading) {
   if (!reading.problem.empty()) return "the screen is unreadable: " + reading.problem;
   return fmt::format("the screen shows '{}'", joined_lines(reading, " / "));
+}
+
+std::string describe_located(const language::Look& look, const vision::Reading& reading) {
+  std::string told;
+  for (const auto& located : reading.located) {
+    const bool greyed = located.outcome == vision::Located::Outcome::found && located.places.at(0).disabled;
+    if (greyed && !look.secret) told += "; it is there, but greyed out";
+    if (!located.evidence.empty() && !look.secret) told += "; " + located.evidence;
+  }
+  return told;
 }
 
 std::string screen_text(const vision::Reading& reading) {

@@ -14,7 +14,7 @@ class Mat;
 namespace execution {
 
 struct Judgement {
-  enum class Outcome { met, not_met, forbidden, doubtful };
+  enum class Outcome { met, not_met, forbidden, ambiguous, doubtful };
 
   Outcome outcome = Outcome::doubtful;
   std::vector<std::string> groups;  // A regex's match and captures.
@@ -27,6 +27,8 @@ Judgement judge(const language::Look& look, const vision::Reading& reading);
 std::string describe_expectation(const language::Look& look);
 /// "the screen shows 'Not approved' / 'Remove card'"
 std::string describe_screen(const vision::Reading& reading);
+/// "; the nearest miss ...": what became of a look's locators. Empty for other looks.
+std::string describe_located(const language::Look& look, const vision::Reading& reading);
 std::string screen_text(const vision::Reading& reading);
 
 /// The frame for the reports, with each line that holds a secret or a card number blacked out.

@@ -6,6 +6,7 @@
 
 #include "common/text.hpp"
 #include "execution/screen_judge.hpp"
+#include "execution/touch_evidence.hpp"
 
 namespace execution {
 namespace {
@@ -55,18 +56,20 @@ class ScreenWait {
     const auto prompt_before = lane_.prompt;
     for (int doubts = 0;;) {
       const auto frame = co_await next_frame();
-      const auto reading = co_await station_.read(frame, setup_);
+      const auto reading = co_await station_.read(frame, setup_, look_.inquiry);
       auto judgement = judge(look_, reading);
       const bool late = frame.exposed >= began_ + look_.timeout;
       const bool in_doubt = judgement.outcome == Outcome::doubtful && ++doubts <= extra_frames_when_in_doubt;
       if (!late || judgement.outcome != Outcome::doubtful) doubts = 0;
-      const bool decided =
-          judgement.outcome == Outcome::met || judgement.outcome == Outcome::forbidden || (late && !in_doubt);
+      const bool decided = judgement.outcome == Outcome::met || judgement.outcome == Outcome::forbidden ||
+                           judgement.outcome == Outcome::ambiguous || (late && !in_doubt);
       remember(frame, reading, decided);
-      lane_.memory.pins.saw(terminal_, reading, judgement.outcome == Outcome::met && !lane_.past_failure);
+      lane_.memory.pins.saw(terminal_, reading,
+                            judgement.outcome == Outcome::met && !lane_.past_failure && !look_.to_touch);
       co_await lane_.store_pin_attempts();
       if (judgement.outcome == Outcome::met) {
         note_success(frame.exposed);
+        sighting_ = {reading.located, frame.image.size()};
         co_return std::move(judgement.groups);
       }
       if (late) {
@@ -80,6 +83,8 @@ class ScreenWait {
       if (holding_ && !terminal_.camera) co_await yield_if_needed();
     }
   }
+
+  const Sighting& sighting() const { return sighting_; }
 
  private:
   Task<Frame> next_frame() {
@@ -195,7 +200,9 @@ class ScreenWait {
     if (!changed && !decided) return;
     if (!changed) record_.pictures.pop_back();
     if (record_.pictures.size() == pictures_kept) record_.pictures.erase(record_.pictures.begin());
-    record_.pictures.push_back(evidence(frame.image, frame.exposed, reading, lane_.secrets()));
+    const auto shown = look_.secret ? frame.image : with_places_marked(frame.image, reading.located);
+    record_.pictures.push_back(evidence(shown, frame.exposed, reading, lane_.secrets()));
+    if (lane_.memory.secret_pad) hide_pad(record_.pictures.back(), *lane_.memory.secret_pad);
   }
 
   void note_success(Seconds seen) {
@@ -208,7 +215,11 @@ class ScreenWait {
 
   [[noreturn]] void fail(const Judgement& judgement, const vision::Reading& reading) const {
     const auto expected = describe_expectation(look_);
-    const auto screen = describe_screen(reading);
+    const auto screen = describe_screen(reading) + describe_located(look_, reading);
+    if (judgement.outcome == Outcome::ambiguous) {
+      throw RigError(fmt::format(
+          "{} is ambiguous, so nothing was touched: {}; add a class, or a relation such as below", expected, screen));
+    }
     if (judgement.outcome == Outcome::forbidden) {
       throw StepFailure(fmt::format("expected {}, but '{}' appeared: {}", expected, judgement.forbidden_text, screen));
     }
@@ -238,6 +249,7 @@ class ScreenWait {
   std::optional<Seconds> last_miss_;
   std::string last_text_;
   std::string unseen_;  // Why part of the wait was not seen.
+  Sighting sighting_;
 };
 
 }  // namespace
@@ -252,6 +264,12 @@ Task<std::vector<std::string>> wait_for_screen(Lane& lane, language::Look look, 
                                                reports::StepRecord& record) {
   ScreenWait wait(lane, std::move(look), holding, record);
   co_return co_await wait.run();
+}
+
+Task<Sighting> find_on_screen(Lane& lane, language::Look look, reports::StepRecord& record) {
+  ScreenWait wait(lane, std::move(look), true, record);
+  co_await wait.run();
+  co_return wait.sighting();
 }
 
 }  // namespace execution

@@ -56,7 +56,8 @@ class Station {
 
   /// A frame exposed at least `settle` from now, by a camera that was live after `live_since`.
   virtual Task<Frame> expose(Seconds settle, Seconds live_since) = 0;
-  virtual Task<vision::Reading> read(const Frame& frame, const vision::DisplaySetup& setup) = 0;
+  virtual Task<vision::Reading> read(const Frame& frame, const vision::DisplaySetup& setup,
+                                     const screens::Inquiry& inquiry) = 0;
 
   virtual Task<devices::Reply> ask_device(const language::Device& device, const devices::Request& request) = 0;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "execution/screen_wait.hpp"
+#include "execution/touch_phases.hpp"
 
 namespace execution {
 namespace {
@@ -13,12 +14,14 @@ using language::Interpreter;
 using reports::Verdict;
 
 constexpr Seconds time_to_answer_a_prompt = 6;  // Turns ahead in the queue may take longer than foreseen.
+constexpr Seconds typical_search = 1;           // For what is to be touched.
 constexpr Seconds watch_to_make_room_for = 10;  // A longer watch yields to those who cannot wait.
 
 bool works_terminal(const language::Action& action) {
   const auto* travel = std::get_if<language::Travel>(&action);
-  return std::holds_alternative<language::Press>(action) || std::holds_alternative<language::Feed>(action) ||
-         std::holds_alternative<language::Power>(action) || (travel != nullptr && !travel->moves.empty());
+  return std::holds_alternative<language::Press>(action) || std::holds_alternative<language::Touch>(action) ||
+         std::holds_alternative<language::Feed>(action) || std::holds_alternative<language::Power>(action) ||
+         (travel != nullptr && !travel->moves.empty());
 }
 
 }  // namespace
@@ -96,6 +99,7 @@ Task<> StepRunner::act(language::Action action, reports::StepRecord& record) {
     record.message = "pressed in one stream with the step before";
     co_return {};
   }
+  const auto pins_before = lane_.memory.pins;
   co_await prepare(coming);
   const bool holding = lane_.rules.needs_gantry(coming, 0);
   const bool keeps = lane_.gantry.held() && lane_.rules.follows_at_once(previous_, coming, 0);
@@ -108,6 +112,8 @@ Task<> StepRunner::act(language::Action action, reports::StepRecord& record) {
   } else if (const auto* look = std::get_if<language::Look>(&action)) {
     const auto groups = co_await wait_for_screen(lane_, *look, holding, record);
     lane_.interpreter.capture(*look, groups);
+  } else if (uses_touch_screen(action)) {
+    co_await touch(coming, pins_before);
   } else if (std::holds_alternative<language::Press>(action)) {
     co_await press(coming);
   } else if (const auto* travel = std::get_if<language::Travel>(&action)) {
@@ -136,13 +142,15 @@ Task<> StepRunner::prepare(Lookahead& coming) {
   const auto& action = coming.at(0)->action;
   for (presses_in_stream_ = 0; const auto* next = coming.at(presses_in_stream_); ++presses_in_stream_) {
     const auto* keys = std::get_if<language::Press>(&next->action);
-    if (keys == nullptr) break;
+    if (keys == nullptr || (presses_in_stream_ > 0 && (uses_touch_screen(action) || uses_touch_screen(next->action))))
+      break;
     if (const auto refusal = lane_.memory.pins.refusal(*lane_.terminal, *keys)) {
       if (presses_in_stream_ == 0) throw RigError(*refusal);
       break;
     }
     lane_.memory.pins.will_press(*lane_.terminal, *keys);
   }
+  if (const auto* touch = std::get_if<language::Touch>(&action)) lane_.memory.pins.will_touch(*lane_.terminal, *touch);
   // Even an expectation may send, through its reactions.
   if (works_terminal(action) || std::holds_alternative<language::DeviceStep>(action)) co_await mark_touched();
   co_return co_await lane_.store_pin_attempts();
@@ -158,8 +166,25 @@ Task<> StepRunner::take_turn(Lookahead& coming) {
   planning::Turn turn;
   std::optional<common::Vec3> position;
   const auto length = lane_.rules.hold_length(coming);
+  const auto foresee = [&](const planning::GantryJob& job) {
+    if (!position) position = turn.first = planner.first_point(job);
+    const auto planned = planner.plan(*position, job);
+    turn.work += planned.duration();
+    position = planned.end;
+  };
   for (size_t i = 0; i < length; ++i) {
     const auto& action = coming.at(i)->action;
+    if (uses_touch_screen(action)) {
+      for (const auto& phase : touch_phases(*lane_.terminal, action)) {
+        if (phase.look) {
+          foresee({.terminal = lane_.terminal, .then_look = true});
+          turn.work += coming.at(i)->together ? phase.look->timeout : typical_search;
+          turn.watching = watch_before_yielding;
+        }
+        foresee(foreseen_job(*lane_.terminal, phase));
+      }
+      continue;
+    }
     planning::GantryJob job{.terminal = lane_.terminal};
     if (const auto* keys = std::get_if<language::Press>(&action)) {
       job.keys = keys->keys;
@@ -175,10 +200,7 @@ Task<> StepRunner::take_turn(Lookahead& coming) {
       turn.work += fixed_time(action);
       continue;
     }
-    if (!position) position = turn.first = planner.first_point(job);
-    const auto planned = planner.plan(*position, job);
-    turn.work += planned.duration();
-    position = planned.end;
+    foresee(job);
   }
   if (!position) position = turn.first = planner.first_point({.terminal = lane_.terminal});
   turn.last = *position;
@@ -255,6 +277,7 @@ Task<> StepRunner::wait(Seconds duration, Lookahead& coming) {
 void StepRunner::note_input(const std::string& name, Seconds time) {
   lane_.memory.last_input = time;
   lane_.memory.last_input_name = name;
+  if (name != "secret") lane_.memory.secret_pad.reset();
   lane_.prompt.input(time);
 }
 

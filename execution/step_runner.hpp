@@ -2,6 +2,7 @@
 
 #include "execution/device_steps.hpp"
 #include "execution/lane.hpp"
+#include "execution/screen_wait.hpp"
 
 namespace execution {
 
@@ -34,6 +35,8 @@ class StepRunner {
   Task<> prepare(Lookahead& coming);
   Task<> take_turn(Lookahead& coming);
   Task<> press(Lookahead& coming);
+  Task<> touch(Lookahead& coming, PinGuard pins_before);
+  void hide_secret_pad(const Sighting& pad);
   Task<> feed(language::Feed feed);
   Task<> power(language::Power power);
   Task<> wait(Seconds duration, Lookahead& coming);

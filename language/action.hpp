@@ -9,6 +9,7 @@
 #include "common/motion.hpp"
 #include "language/rig.hpp"
 #include "language/variables.hpp"
+#include "screens/inquiry.hpp"
 
 // What a step comes to once its variables and its terminal are known.
 namespace language {
@@ -32,7 +33,7 @@ struct Power {
 
 struct Look {
   enum class Goal { present, absent };
-  enum class Match { text, line, regex };
+  enum class Match { text, line, regex, locator };
 
   Goal goal = Goal::present;
   Match match = Match::text;
@@ -42,6 +43,22 @@ struct Look {
   std::optional<common::Area> region;
   bool stays = false;
   std::vector<std::string> into;  // Variables for a regex's captures.
+  screens::Inquiry inquiry;       // For Match::locator. The pattern then only tells one wait from another.
+  bool to_touch = false;          // Each thing must be there just once, and not greyed out.
+  bool secret = false;            // Where it is found is not told.
+};
+
+/// A click or a drag.
+struct Touch {
+  struct Point {
+    std::optional<size_t> locator;  // Which of the look's. Without one, the whole display.
+    common::Vec2 at{0.5, 0.5};      // In fractions of that.
+  };
+
+  Look look;
+  Point from;
+  std::optional<Point> to;
+  std::optional<common::Vec2> by;  // Instead of `to`, in fractions of the display.
 };
 
 struct Wait {
@@ -84,7 +101,7 @@ struct Block {
   bool together = false;
 };
 
-using Action = std::variant<Note, Fail, Press, Feed, Power, Look, Wait, Travel, Block, DeviceStep>;
+using Action = std::variant<Note, Fail, Press, Feed, Power, Look, Wait, Travel, Block, DeviceStep, Touch>;
 
 /// The variables that get their values only once the action is done.
 inline const std::vector<std::string>& captures_of(const Action& action) {

@@ -10,6 +10,7 @@
 #include "common/motion.hpp"
 #include "language/device.hpp"
 #include "language/step.hpp"
+#include "screens/locator.hpp"
 
 // What rig files and terminal models say. docs/rigs.md describes each setting.
 namespace language {
@@ -27,6 +28,25 @@ struct Key {
   std::string name;
   common::Vec3 at;  // X and Y from the "1" key; Z at full press, from the table.
   Location where;
+  bool on_screen = false;  // It is looked for on the touch screen, and has no `at`.
+  /// How, by language, or under "" for all. A digit has none, since a pad's ten are found together.
+  std::map<std::string, screens::Locator> labels;
+};
+
+/// Where the tool presses a display. X and Y from the terminal's `at`; Z at full press, from the table.
+struct TouchScreen {
+  common::Vec3 top_left;
+  common::Vec3 top_right;
+  common::Vec3 bottom_left;
+  std::vector<Key> keys;
+  bool reshuffles = false;  // Its PIN pad changes after every digit.
+
+  /// Fractions count from the display's top left.
+  common::Vec3 point(common::Vec2 fraction) const;
+  common::Vec2 fraction_at(common::Vec2 point) const;
+  std::array<common::Vec3, 4> corners() const { return {top_left, top_right, point({1, 1}), bottom_left}; }
+  /// Why these corners cannot be a display's, or nothing.
+  std::optional<std::string> flaw() const;
 };
 
 struct Keypad {
@@ -41,6 +61,7 @@ struct TerminalModel {
   std::string name;
   std::vector<Key> keys;
   Keypad keypad;
+  std::optional<TouchScreen> touch;
   std::vector<Solid> heights;  // X and Y from the "1" key. Empty if they were not measured.
 
   std::optional<common::Vec2> look_from;
@@ -101,6 +122,8 @@ struct Terminal {
   const std::string& language() const { return language_override.empty() ? model->language : language_override; }
   /// The texts that a model's setting gives for this terminal's language.
   std::vector<std::string> screen_texts(const Node& setting) const;
+  /// Null if the key has none for this terminal's language.
+  const screens::Locator* label_of(const Key& key) const;
 };
 
 struct Port {
@@ -144,6 +167,9 @@ std::shared_ptr<const TerminalModel> load_model(const std::filesystem::path& fil
 
 /// Reads a model's `heights` or a rig's `obstacles`.
 std::vector<Solid> read_solids(const Node& list, Diagnostics& diagnostics);
+
+/// Adds a model's `touch` to it, after its `keys`.
+void read_touch_screen(const Node& node, TerminalModel& model, Diagnostics& diagnostics);
 
 /// The file that `--rig` or `rig:` stands for: `twin` is the built-in one.
 std::filesystem::path rig_file(const Node& name);

@@ -54,6 +54,7 @@ void check_type(const Node& value, ParameterType type);
 std::vector<StepKind> key_steps();
 std::vector<StepKind> card_steps();
 std::vector<StepKind> screen_steps();
+std::vector<StepKind> touch_steps();
 std::vector<StepKind> flow_steps();
 std::vector<StepKind> machine_steps();
 std::vector<StepKind> device_steps();

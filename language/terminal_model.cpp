@@ -71,9 +71,11 @@ void read_sections(const Fields& fields, TerminalModel& model, Diagnostics& diag
 }  // namespace
 
 const Key* TerminalModel::find_key(std::string_view key_name) const {
-  const auto named = [&](auto&& same) {
-    const auto found = std::find_if(keys.begin(), keys.end(), same);
-    return found == keys.end() ? nullptr : &*found;
+  const auto named = [&](auto&& same) -> const Key* {
+    if (const auto found = std::ranges::find_if(keys, same); found != keys.end()) return &*found;
+    if (!touch) return nullptr;
+    const auto found = std::ranges::find_if(touch->keys, same);
+    return found == touch->keys.end() ? nullptr : &*found;
   };
   if (const auto* exact = named([&](const Key& key) { return key.name == key_name; })) return exact;
   const auto canonical = [](std::string_view text) {
@@ -106,13 +108,15 @@ std::shared_ptr<const TerminalModel> load_model(const std::filesystem::path& fil
   auto model = std::make_shared<TerminalModel>();
   model->where = root.where;
   model->name = file.stem();
-  const Fields fields(
-      root, "a terminal model",
-      {"version", "name", "keys", "keypad", "heights", "display", "timing", "screens", "pin", "recovery", "probe"},
-      diagnostics);
+  const Fields fields(root, "a terminal model",
+                      {"version", "name", "keys", "keypad", "touch", "heights", "display", "timing", "screens", "pin",
+                       "recovery", "probe"},
+                      diagnostics);
   fields.check_version();
   fields.optional("name", model->name, as_text);
-  fields.required("keys", [&](const Node& node) { read_keys(node, *model, diagnostics); });
+  const auto keys = [&](const Node& node) { read_keys(node, *model, diagnostics); };
+  fields.find("touch") != nullptr ? fields.optional("keys", keys) : fields.required("keys", keys);
+  fields.optional("touch", [&](const Node& node) { read_touch_screen(node, *model, diagnostics); });
   fields.optional("heights", [&](const Node& node) { model->heights = read_solids(node, diagnostics); });
   read_sections(fields, *model, diagnostics);
   fields.optional("recovery", [&](const Node& node) {

@@ -63,6 +63,7 @@ struct Captured {
 struct ReadFrame {
   execution::Frame frame;
   vision::DisplaySetup setup;
+  screens::Inquiry inquiry;
 };
 
 // ---- to the scheduler

@@ -58,6 +58,7 @@ void HeightMap::add(const language::Terminal& terminal) {
     solids_.push_back({"a key of " + terminal.name, common::Area{{-half.x, half.x}, {-half.y, half.y}}.moved(centre),
                        keys_.back().top});
   }
+  if (model.touch) add_glass(terminal);
   all_measured_ = all_measured_ && !model.heights.empty();
   if (model.heights.empty()) return;
   auto outline = model.heights[0].area;
@@ -67,6 +68,39 @@ void HeightMap::add(const language::Terminal& terminal) {
                {std::min(outline.y.low, area.y.low), std::max(outline.y.high, area.y.high)}};
   }
   measured_.push_back(outline.moved(terminal.at));
+}
+
+void HeightMap::add_glass(const language::Terminal& terminal) {
+  const auto& model = *terminal.model;
+  const auto& touch = *model.touch;
+  const auto span = [corners = touch.corners()](double common::Vec3::*axis) {
+    const auto [least, most] = std::ranges::minmax(corners, {}, axis);
+    return Range{least.*axis, most.*axis};
+  };
+  const double top = span(&common::Vec3::z).high + model.keypad.travel;
+  glasses_.push_back({{touch.top_left, touch.top_right, touch.bottom_left}, terminal.at, model.keypad.tolerance, top});
+  solids_.push_back({"the touch screen of " + terminal.name,
+                     common::Area{span(&common::Vec3::x), span(&common::Vec3::y)}.moved(terminal.at), top});
+}
+
+const HeightMap::PlacedGlass* HeightMap::glass_at(Vec2 point) const {
+  const auto found = std::ranges::find_if(glasses_, [&](const PlacedGlass& glass) {
+    return common::Area{{0, 1}, {0, 1}}.contains(glass.screen.fraction_at(point - glass.at));
+  });
+  return found == glasses_.end() ? nullptr : &*found;
+}
+
+std::optional<std::string> HeightMap::check_on_glass(const PlacedGlass& glass, common::Vec3 from,
+                                                     common::Vec3 to) const {
+  const double full_press = glass.screen.point(glass.screen.fraction_at(to.xy() - glass.at)).z;
+  if (to.z < full_press - glass.tolerance - rounding_mm) return "pushes a touch screen past its full press";
+  for (const auto& solid : solids_) {
+    const bool in_the_way =
+        solid.top > glass.top + hair_mm && solid.top + gantry_.clearance > std::min(from.z, to.z) + rounding_mm;
+    if (in_the_way && crossing(from.xy(), to.xy(), solid.area.grown(gantry_.clearance)))
+      return "comes too close to " + solid.name;
+  }
+  return std::nullopt;
 }
 
 std::vector<HeightMap::Floor> HeightMap::floors(Vec2 a, Vec2 b, const std::vector<Vec2>& pressed) const {
@@ -123,6 +157,7 @@ std::optional<Vec2> HeightMap::key_centre_at(Vec2 point) const {
 std::optional<std::string> HeightMap::check_descent(common::Vec3 to) const {
   if (!gantry_.homing && to == gantry_.zero) return std::nullopt;  // The tool stood there when the run began.
   const auto* key = key_at(to.xy());
+  if (const auto* glass = glass_at(to.xy()); key == nullptr && glass != nullptr) return check_on_glass(*glass, to, to);
   if (key == nullptr) {
     for (const auto& floor : floors(to.xy(), to.xy(), {})) {
       if (to.z < floor.height - rounding_mm) return "comes down too close to " + *floor.cause;
@@ -151,6 +186,11 @@ std::optional<HeightMap::Violation> HeightMap::check(common::Vec3 from, const co
       return Violation{i, "leaves the gantry's travel"};
     if (to.xy() == from.xy()) {
       if (const auto cause = to.z < from.z ? check_descent(to) : std::nullopt) return Violation{i, *cause};
+      continue;
+    }
+    if (const auto* glass = glass_at(from.xy());
+        glass != nullptr && glass == glass_at(to.xy()) && std::max(from.z, to.z) < glass->top) {
+      if (const auto cause = check_on_glass(*glass, from, to)) return Violation{i, *cause};
       continue;
     }
     for (const auto& floor : floors(from.xy(), to.xy(), pressed)) {

@@ -39,7 +39,8 @@ class HeightMap {
   /// The centre of the key that a press at this point would enter.
   std::optional<common::Vec2> key_centre_at(common::Vec2 point) const;
 
-  /// The first move that leaves the travel, comes too close to something, or enters a key other than from above.
+  /// The first move that leaves the travel, comes too close to something, or enters a key or a touch screen other than
+  /// from above.
   std::optional<Violation> check(common::Vec3 from, const common::Path& path) const;
 
  private:
@@ -49,6 +50,17 @@ class HeightMap {
     double top = 0;
   };
 
+  struct PlacedGlass {
+    language::TouchScreen screen;  // Without its keys.
+    common::Vec2 at;
+    double tolerance = 0;
+    double top = 0;  // Of its highest corner.
+  };
+
+  void add_glass(const language::Terminal& terminal);
+  const PlacedGlass* glass_at(common::Vec2 point) const;
+  /// For a straight move that begins and ends on it.
+  std::optional<std::string> check_on_glass(const PlacedGlass& glass, common::Vec3 from, common::Vec3 to) const;
   void add(const language::Terminal& terminal);
   const PlacedKey* key_at(common::Vec2 point) const;
   std::optional<std::string> check_descent(common::Vec3 to) const;
@@ -56,6 +68,7 @@ class HeightMap {
   language::Gantry gantry_;
   std::vector<language::Solid> solids_;
   std::vector<PlacedKey> keys_;
+  std::vector<PlacedGlass> glasses_;
   std::vector<common::Area> measured_;  // The outlines of terminals with heights.
   bool all_measured_ = true;
 };

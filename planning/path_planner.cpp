@@ -17,15 +17,33 @@ Vec3 above(const language::Terminal& terminal, const language::Key& key) {
   return {centre.x, centre.y, key.at.z + terminal.model->keypad.travel + HeightMap::hair_mm};
 }
 
+constexpr double drag_feed_mm_per_min = 3000;  // About a finger's pace; faster would be taken for a fling.
+
+/// At full press, and a little inside the display's edge.
+Vec3 on_glass(const language::Terminal& terminal, common::Vec2 fraction) {
+  constexpr double edge_mm = 1;
+  const auto& touch = terminal.model->touch.value();
+  const auto inside = [&](double wanted, Vec3 far_corner) {
+    const double margin = edge_mm / (far_corner - touch.top_left).length();
+    return std::clamp(wanted, margin, 1 - margin);
+  };
+  return touch.point({inside(fraction.x, touch.top_right), inside(fraction.y, touch.bottom_left)}) +
+         Vec3{terminal.at.x, terminal.at.y, 0};
+}
+
+Vec3 clear_above(const HeightMap& map, Vec3 point) {
+  return {point.x, point.y, map.lowest_height_at(point.xy())};
+}
+
 // Builds a path from a start, leaving out moves that go nowhere.
 struct PathBuilder {
   const HeightMap& map;
   Vec3 at;
   common::Path path;
 
-  void move(Vec3 to, Seconds dwell = 0) {
+  void move(Vec3 to, Seconds dwell = 0, std::optional<double> feed_mm_per_min = std::nullopt) {
     if (to == at) return;
-    path.push_back({to, std::nullopt, dwell});
+    path.push_back({to, feed_mm_per_min, dwell});
     at = to;
   }
 
@@ -110,6 +128,7 @@ Vec3 PathPlanner::viewpoint(const language::Terminal& terminal, Vec3 from) {
 
 Vec3 PathPlanner::first_point(const GantryJob& job) {
   if (!job.keys.empty()) return above(*job.terminal, *job.keys.front());
+  if (!job.gestures.empty()) return clear_above(map_for(job.terminal), on_glass(*job.terminal, job.gestures[0].from));
   if (job.travel) return job.travel->start;
   if (job.terminal == nullptr) return rig_.gantry.zero;
   const Vec3 over_keys{job.terminal->at.x, job.terminal->at.y, 0};
@@ -125,6 +144,15 @@ PlannedJob PathPlanner::plan(Vec3 from, const GantryJob& job) {
     if (&key == job.keys.data()) moves_before_pressing = builder.path.size();
     builder.move({top.x, top.y, key->at.z}, dwell_for(job.terminal->model->keypad));
     builder.move(top);
+  }
+  for (const auto& gesture : job.gestures) {
+    const Seconds dwell = dwell_for(job.terminal->model->keypad);
+    const auto landing = on_glass(*job.terminal, gesture.from);
+    builder.travel(clear_above(builder.map, landing), false);
+    if (job.keys.empty() && &gesture == job.gestures.data()) moves_before_pressing = builder.path.size();
+    builder.move(landing, gesture.to ? job.terminal->model->keypad.hold : dwell);
+    if (gesture.to) builder.move(on_glass(*job.terminal, *gesture.to), dwell, drag_feed_mm_per_min);
+    builder.move(clear_above(builder.map, builder.at));
   }
   const auto moves_until_pressed = builder.path.size();
   if (job.then_look) builder.travel(viewpoint(*job.terminal, builder.at), false);
@@ -179,6 +207,18 @@ void check_reach(const language::Rig& rig, language::Diagnostics& diagnostics) {
       if (!reach({&terminal, {&key}}, terminal.where, what)) break;
       if (model.heights.empty() && key.at.z + model.keypad.travel + gantry.clearance > gantry.safe_height) {
         diagnostics.add(key.where, "this key reaches up to the gantry's 'safe_height'");
+      }
+    }
+    if (model.touch) {
+      const auto what = fmt::format("the touch screen of '{}'", terminal.name);
+      const auto beyond = [&](Vec3 corner) { return !gantry.travel.contains(terminal.at + corner.xy()); };
+      if (reach({.terminal = &terminal, .gestures = {{{0.5, 0.5}}}}, terminal.where, what) &&
+          std::ranges::any_of(model.touch->corners(), beyond)) {
+        diagnostics.add(terminal.where, "a corner of " + what + " is beyond the gantry's travel");
+      }
+      const double highest = std::ranges::max(model.touch->corners(), {}, &Vec3::z).z;
+      if (model.heights.empty() && highest + model.keypad.travel + gantry.clearance > gantry.safe_height) {
+        diagnostics.add(terminal.where, what + " reaches up to the gantry's 'safe_height'");
       }
     }
     if (terminal.camera || model.look_from) {

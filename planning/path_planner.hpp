@@ -12,6 +12,12 @@ namespace planning {
 
 using common::Seconds;
 
+/// A finger on a touch screen, in fractions of the display from its top left.
+struct Gesture {
+  common::Vec2 from;
+  std::optional<common::Vec2> to;
+};
+
 /// One stream of moves. Its parts happen in this order.
 struct GantryJob {
   const language::Terminal* terminal = nullptr;
@@ -19,7 +25,10 @@ struct GantryJob {
   bool secret = false;
   bool then_look = false;  // Ends where the terminal's camera can see its display.
   std::optional<language::Travel> travel;
-  bool park = false;  // Lifts the tool, and on a machine without homing returns it to its origin.
+  bool park = false;              // Lifts the tool, and on a machine without homing returns it to its origin.
+  std::vector<Gesture> gestures;  // These come straight after the keys.
+
+  bool presses() const { return !keys.empty() || !gestures.empty(); }
 };
 
 struct PlannedJob {

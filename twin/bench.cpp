@@ -101,13 +101,15 @@ Solid read_solid(const Node& node, Diagnostics& diagnostics) {
 /// Reads a build file, and stands the terminal with its "1" key at `at`.
 void read_build(const Node& name, Vec2 at, BenchTerminal& terminal, Diagnostics& diagnostics) {
   const Node root = language::load_yaml(language::as_path(name), diagnostics, name.where);
-  const Fields fields(root, "a terminal build", {"version", "display", "display_centre", "keypad", "keys", "glass", "solids"},
-                      diagnostics);
+  const Fields fields(root, "a terminal build",
+                      {"version", "display", "display_centre", "keypad", "keys", "glass", "solids"}, diagnostics);
   fields.check_version();
   fields.required("display", terminal.display,
                   one_of<DisplayKind>({{"dot-matrix", DisplayKind::dot_matrix},
                                        {"colour-tft", DisplayKind::colour_tft},
-                                       {"touch", DisplayKind::touch}, {"touch-wide", DisplayKind::touch_wide}, {"touch-tall", DisplayKind::touch_tall}}));
+                                       {"touch", DisplayKind::touch},
+                                       {"touch-wide", DisplayKind::touch_wide},
+                                       {"touch-tall", DisplayKind::touch_tall}}));
   fields.required("display_centre",
                   [&](const Node& value) { terminal.display_centre = at + language::as_vec2(value); });
   Key key;
@@ -165,8 +167,9 @@ BenchTerminal read_terminal(const Node::Entry& entry, Diagnostics& diagnostics) 
   fields.optional("boot_time", application.boot_time, language::as_duration);
   fields.optional("authorization_drift_per_hour", application.authorization_drift_per_hour, language::as_duration);
   if (shows_pages(terminal.display)) application.shuffle = Shuffle::each_pin;
-  fields.optional("shuffle", application.shuffle,
-                  one_of<Shuffle>({{"never", Shuffle::never}, {"each-pin", Shuffle::each_pin}, {"each-key", Shuffle::each_key}}));
+  fields.optional(
+      "shuffle", application.shuffle,
+      one_of<Shuffle>({{"never", Shuffle::never}, {"each-pin", Shuffle::each_pin}, {"each-key", Shuffle::each_key}}));
   fields.optional("disabled", [&](const Node& names) {
     std::map<std::string, std::string> buttons;
     for (const std::string& name : widget_names()) buttons.emplace(name, name);

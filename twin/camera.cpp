@@ -91,7 +91,8 @@ cv::Mat Camera::projection_of(View view) {
     if (view.screens[index].empty() || !shows_pages(bench_.terminals[index].display)) view.pages[index] = {};
   }
   const auto known = std::ranges::find_if(recent_, [&](const Projection& other) {
-    return other.view.centre == view.centre && other.view.blocked == view.blocked && other.view.screens == view.screens && other.view.pages == view.pages;
+    return other.view.centre == view.centre && other.view.blocked == view.blocked &&
+           other.view.screens == view.screens && other.view.pages == view.pages;
   });
   if (known != recent_.end()) {
     recent_.splice(recent_.begin(), recent_, known);
@@ -114,7 +115,8 @@ std::vector<Patch> Camera::patches_in(const View& view) const {
     for (const Solid& solid : terminal.solids) add(solid.area, cv::Scalar(50, 46, 42) + cv::Scalar::all(solid.top));
     for (const Key& key : terminal.keys) add(key.area(), key_colour(key));
     if (!shows_display(terminal, view)) continue;
-    for (Patch& patch : display_patches(terminal.display, view.screens[index], terminal.display_centre - view.centre, view.pages[index])) {
+    for (Patch& patch : display_patches(terminal.display, view.screens[index], terminal.display_centre - view.centre,
+                                        view.pages[index])) {
       patches.push_back(std::move(patch));
     }
   }

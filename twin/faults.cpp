@@ -11,9 +11,9 @@ namespace twin {
 namespace {
 
 const std::vector<std::string>& fault_names() {
-  static const std::vector<std::string> names{"gantry-reset",   "gantry-unplug", "limit",
-                                              "feeder-unplug",  "feeder-jam",    "camera-freeze",
-                                              "terminal-crash", "missed-press",  "device-unplug", "button-disabled"};
+  static const std::vector<std::string> names{"gantry-reset",  "gantry-unplug",  "limit",          "feeder-unplug",
+                                              "feeder-jam",    "camera-freeze",  "terminal-crash", "missed-press",
+                                              "device-unplug", "button-disabled"};
   return names;
 }
 

@@ -86,12 +86,10 @@ void PaymentTerminal::press(std::string_view key, Seconds now) {
 void PaymentTerminal::choose_tip(std::string_view choice, Seconds shown_at) {
   constexpr int64_t round_cents = 500;
   const int64_t price = cents_ - tip_cents_;
-  const std::map<std::string_view, int64_t> tips{{"add-tip", tip_cents_},
-                                                 {"no-tip", 0},
-                                                 {"tip-10", price * 10 / 100},
-                                                 {"tip-15", price * 15 / 100},
-                                                 {"tip-20", price * 20 / 100},
-                                                 {"round-up", round_cents - price % round_cents}};
+  const std::map<std::string_view, int64_t> tips{
+      {"add-tip", tip_cents_},      {"no-tip", 0},
+      {"tip-10", price * 10 / 100}, {"tip-15", price * 15 / 100},
+      {"tip-20", price * 20 / 100}, {"round-up", round_cents - price % round_cents}};
   if (!tips.contains(choice)) return;
   tip_cents_ = tips.at(choice);
   cents_ = price + tip_cents_;
@@ -100,7 +98,8 @@ void PaymentTerminal::choose_tip(std::string_view choice, Seconds shown_at) {
 }
 
 void PaymentTerminal::shuffle_pad() {
-  for (size_t count = pin_pad_.size(); count > 1; --count) std::swap(pin_pad_[count - 1], pin_pad_[random_.below(count)]);
+  for (size_t count = pin_pad_.size(); count > 1; --count)
+    std::swap(pin_pad_[count - 1], pin_pad_[random_.below(count)]);
 }
 
 void PaymentTerminal::disable(const std::string& button, Seconds now) {

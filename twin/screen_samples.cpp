@@ -10,7 +10,8 @@ std::vector<Patch> display_patches(DisplayKind kind, const Screen& lines, common
   return {{area.grown(1.5), {22, 22, 22}}, {area, {}, paint_display(kind, lines, page)}};
 }
 
-ScreenSample sample_screen(DisplayKind kind, const Screen& lines, uint64_t seed, double degradation, const TouchPage& page) {
+ScreenSample sample_screen(DisplayKind kind, const Screen& lines, uint64_t seed, double degradation,
+                           const TouchPage& page) {
   std::vector<Patch> patches = display_patches(kind, lines, {}, page);
   patches.insert(patches.begin(), {patches.front().area.grown(6), {70, 66, 62}});
   Optics optics(Random(seed, "sample"), std::clamp(degradation, 0.0, 1.0));

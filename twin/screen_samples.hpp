@@ -17,8 +17,8 @@ struct ScreenSample {
 
 /// A camera's picture of any lines on one of the twin's displays, for judging readers.
 /// `degradation` runs from 0 to 1 and scales tilt, blur, glare and noise. The seed draws them.
-ScreenSample sample_screen(DisplayKind kind, const Screen& lines, uint64_t seed,
-                           double degradation = usual_degradation, const TouchPage& page = {});
+ScreenSample sample_screen(DisplayKind kind, const Screen& lines, uint64_t seed, double degradation = usual_degradation,
+                           const TouchPage& page = {});
 
 /// A display centred on `centre`, in its bezel.
 std::vector<Patch> display_patches(DisplayKind kind, const Screen& lines, common::Vec2 centre, const TouchPage& page);

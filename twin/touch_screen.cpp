@@ -54,21 +54,20 @@ const Layout& layout_of(DisplayKind kind) {
       .tips = {{{118, 172, 118, 90}, {252, 172, 118, 90}, {386, 172, 118, 90}, {520, 172, 162, 90}}},
       .slider = {118, 300, 564, 88},
       .theme = {{222, 218, 214}, {45, 32, 26}, {196, 172, 150}, {236, 234, 232}, 14, false}};
-  static const Layout tall{
-      .size = {360, 480},
-      .text_px = 32,
-      .messages = {12, 12, 336, 126},
-      .first_key = {16, 150, 72, 68},
-      .key_pitch = {80, 82},
-      .cancel = {256, 150, 88, 68},
-      .clear = {256, 232, 88, 68},
-      .ok = {256, 314, 88, 150},
-      .add_tip = {16, 396, 152, 68},
-      .dialog = {30, 84, 300, 330},
-      .title = {40, 96, 280, 56},
-      .tips = {{{48, 162, 124, 64}, {188, 162, 124, 64}, {48, 242, 124, 64}, {188, 242, 124, 64}}},
-      .slider = {48, 330, 264, 62},
-      .theme = {{84, 58, 48}, {240, 240, 236}, {150, 104, 92}, {104, 76, 60}, 4, true}};
+  static const Layout tall{.size = {360, 480},
+                           .text_px = 32,
+                           .messages = {12, 12, 336, 126},
+                           .first_key = {16, 150, 72, 68},
+                           .key_pitch = {80, 82},
+                           .cancel = {256, 150, 88, 68},
+                           .clear = {256, 232, 88, 68},
+                           .ok = {256, 314, 88, 150},
+                           .add_tip = {16, 396, 152, 68},
+                           .dialog = {30, 84, 300, 330},
+                           .title = {40, 96, 280, 56},
+                           .tips = {{{48, 162, 124, 64}, {188, 162, 124, 64}, {48, 242, 124, 64}, {188, 242, 124, 64}}},
+                           .slider = {48, 330, 264, 62},
+                           .theme = {{84, 58, 48}, {240, 240, 236}, {150, 104, 92}, {104, 76, 60}, 4, true}};
   return kind == DisplayKind::touch_wide ? wide : tall;
 }
 
@@ -95,10 +94,14 @@ std::vector<Widget> page_widgets(const Layout& layout, const TouchPage& page) {
     const int last_column = layout.add_tip.y > layout.ok.y ? 2 : 1;  // Beside the tip button, if that is in its row.
     const cv::Point cell(index < 9 ? index % 3 : last_column, index / 3);
     const std::string digit(1, page.digits.at(index));
-    widgets.push_back({digit, digit, layout.first_key + cv::Point(cell.x * layout.key_pitch.x, cell.y * layout.key_pitch.y)});
+    widgets.push_back(
+        {digit, digit, layout.first_key + cv::Point(cell.x * layout.key_pitch.x, cell.y * layout.key_pitch.y)});
   }
   if (page.kind == PageKind::keypad) return widgets;
-  widgets.push_back({"add-tip", in_language(page.language, {"Add tip", "Anna tippi", "Ge dricks"}), layout.add_tip, {{190, 110, 30}}});
+  widgets.push_back({"add-tip",
+                     in_language(page.language, {"Add tip", "Anna tippi", "Ge dricks"}),
+                     layout.add_tip,
+                     {{190, 110, 30}}});
   return widgets;
 }
 
@@ -143,14 +146,16 @@ class PagePainter {
     thread_local Typeface regular(SANS_FONT_FILE);
     thread_local Typeface bold(BOLD_FONT_FILE);
     (theme_.bold ? bold : regular)
-        .draw(picture_, text, (box.tl() + box.br()) / 2, size_px, box.width - 16, cv::Vec3b(colour[0], colour[1], colour[2]));
+        .draw(picture_, text, (box.tl() + box.br()) / 2, size_px, box.width - 16,
+              cv::Vec3b(colour[0], colour[1], colour[2]));
   }
 
   void plate(cv::Rect box, const cv::Scalar& colour, int radius) {
     cv::rectangle(picture_, box + cv::Point(radius, 0) - cv::Size(2 * radius, 0), colour, cv::FILLED);
     cv::rectangle(picture_, box + cv::Point(0, radius) - cv::Size(0, 2 * radius), colour, cv::FILLED);
     for (const int x : {box.x + radius, box.br().x - radius - 1}) {
-      for (const int y : {box.y + radius, box.br().y - radius - 1}) cv::circle(picture_, {x, y}, radius, colour, cv::FILLED);
+      for (const int y : {box.y + radius, box.br().y - radius - 1})
+        cv::circle(picture_, {x, y}, radius, colour, cv::FILLED);
     }
   }
 
@@ -194,7 +199,8 @@ class PagePainter {
   void dialog() {
     picture_ *= 0.45;
     plate(layout_.dialog, theme_.dialog, theme_.corner_px);
-    text(in_language(page_.language, {"Choose a tip", "Valitse tippi", "Välj dricks"}), layout_.title, layout_.text_px, theme_.ink);
+    text(in_language(page_.language, {"Choose a tip", "Valitse tippi", "Välj dricks"}), layout_.title, layout_.text_px,
+         theme_.ink);
     for (const Widget& widget : dialog_widgets(layout_, page_)) button(widget);
     plate(layout_.slider, theme_.dialog * 0.8, theme_.corner_px);
     text(in_language(page_.language, {"Round up", "Pyöristä", "Avrunda"}), goal_of(layout_), layout_.text_px * 4 / 5,
@@ -229,14 +235,16 @@ cv::Mat paint_touch_page(DisplayKind kind, const Screen& lines, const TouchPage&
 std::string touched_widget(DisplayKind kind, const TouchPage& page, common::Vec2 landed, common::Vec2 lifted) {
   const Layout& layout = layout_of(kind);
   const auto pixel = [&, size = display_size_mm(kind)](common::Vec2 mm) {
-    return cv::Point(cvFloor((0.5 + mm.x / size.x) * layout.size.width), cvFloor((0.5 - mm.y / size.y) * layout.size.height));
+    return cv::Point(cvFloor((0.5 + mm.x / size.x) * layout.size.width),
+                     cvFloor((0.5 - mm.y / size.y) * layout.size.height));
   };
   const bool in_dialog = page.kind == PageKind::tip_dialog;
   std::string name;
   for (const Widget& widget : in_dialog ? dialog_widgets(layout, page) : page_widgets(layout, page)) {
     if (widget.box.contains(pixel(landed)) && widget.box.contains(pixel(lifted))) name = widget.name;
   }
-  if (in_dialog && knob_of(layout).contains(pixel(landed)) && goal_of(layout).contains(pixel(lifted))) name = "round-up";
+  if (in_dialog && knob_of(layout).contains(pixel(landed)) && goal_of(layout).contains(pixel(lifted)))
+    name = "round-up";
   return page.disabled.contains(name) ? "" : name;
 }
 

@@ -69,7 +69,10 @@ struct Twin::Parts {
                 {[this](int servo, int degrees) { move_card(servo, degrees); },
                  [this](int channel, bool on) { switch_power(channel, on); }}) {
     cameras.push_back(std::make_shared<Camera>(bench, Random(seed, "carriage camera"), [this] {
-      return View{.centre = grbl.tool().xy() + bench.camera_offset, .screens = screens(), .still_for = now - moved_at, .pages = pages()};
+      return View{.centre = grbl.tool().xy() + bench.camera_offset,
+                  .screens = screens(),
+                  .still_for = now - moved_at,
+                  .pages = pages()};
     }));
     for (const BenchTerminal& build : bench.terminals) add_station(build, seed);
     for (const BenchDevice& build : bench.devices) devices.push_back(make_device(build));

@@ -83,7 +83,7 @@ class Workspace {
     size_t key = 0;
     Seconds held = 0;
     bool holding = false;
-    bool spent = false;  // It has registered, or never will.
+    bool spent = false;          // It has registered, or never will.
     std::optional<Vec2> landed;  // Where glass first felt it.
     Vec2 at;
   };

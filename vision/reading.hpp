@@ -30,11 +30,26 @@ struct TextLine {
   std::optional<std::string> second_reading;
 };
 
+/// Where something that was asked for lies on a display.
+struct Located {
+  enum class Outcome { found, absent, ambiguous, unreadable };
+  struct Place {
+    common::Area area;  // In fractions of the display, from its top left.
+    Box box;            // In pixels of the picture that was given.
+    bool disabled = false;
+  };
+
+  Outcome outcome = Outcome::unreadable;
+  std::vector<Place> places;  // If it is absent: the nearest miss, if any.
+  std::string evidence;       // Scores and rivals, for a message.
+};
+
 /// What a display shows, in reading order.
 struct Reading {
   std::vector<TextLine> lines;
   std::string problem;           // Why nothing may be concluded, such as a blank picture. Empty for a readable screen.
   bool camera_at_fault = false;  // The problem is the picture's, not a display that is dark.
+  std::vector<Located> located;  // The answers to an inquiry, if there was one.
 };
 
 /// What is known about a display on a rig.

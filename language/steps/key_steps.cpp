@@ -3,13 +3,21 @@
 #include <algorithm>
 
 #include "common/text.hpp"
-#include "language/step_kind.hpp"
+#include "language/steps/screen_steps.hpp"
 #include "language/yaml_reader.hpp"
 
 namespace language {
 namespace {
 
 constexpr size_t most_keys_in_a_step = 200;
+
+void require_key_on_screen(const Call& call, const Key& key, bool secret) {
+  require_touch_screen(call);
+  require_outlined_display(call);
+  if (key.labels.empty() || call.terminal->label_of(key) != nullptr) return;
+  throw Mistake(secret ? call.step.where : key.where,
+                fmt::format("this on-screen key has no label in the language '{}'", call.terminal->language()));
+}
 
 Press press_named(const Call& call, const std::vector<Node>& names, bool secret) {
   const auto& model = *call.terminal->model;
@@ -19,10 +27,14 @@ Press press_named(const Call& call, const std::vector<Node>& names, bool secret)
   Press press{.secret = secret};
   for (const auto& name : names) {
     press.keys.push_back(model.find_key(name.text));
-    if (press.keys.back() != nullptr) continue;
+    if (const auto* key = press.keys.back()) {
+      if (key->on_screen) require_key_on_screen(call, *key, secret);
+      continue;
+    }
     if (secret) throw Mistake(call.step.where, fmt::format("the model {} lacks a key for this secret", model.name));
     std::vector<std::string> known;
     for (const auto& key : model.keys) known.push_back(key.name);
+    for (size_t i = 0; model.touch && i < model.touch->keys.size(); ++i) known.push_back(model.touch->keys[i].name);
     auto advice = common::suggest(name.text, known);
     if (name.text.size() > 1 && name.text.find_first_not_of("0123456789") == std::string::npos) {
       advice = "use 'type' to press one key for each character";

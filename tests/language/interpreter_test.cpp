@@ -15,6 +15,9 @@ std::string actions_of(const std::string& text, const std::map<std::string, std:
   language::Diagnostics diagnostics;
   auto rig = language::load_rig(support::source_path("config/rigs/reference.yaml"), diagnostics);
   rig.devices = language::load_rig(support::source_path("config/rigs/twin.yaml"), diagnostics).devices;
+  auto with_glass = std::make_shared<language::TerminalModel>(*rig.terminals[0].model);
+  with_glass->touch.emplace();
+  rig.terminals[0].model = with_glass;
   rig.positions["front"] = {100, 0, 30};
   rig.terminals[0].feeder->actions.insert({{"tap_card", {70, 30}}, {"swipe_card", {170, 30}}});
   const auto suites = language::load_suites({folder.write("suite.yaml", text)}, diagnostics);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+#include "reports/records.hpp"
+#include "vision/reading.hpp"
+
+// What the reports' pictures show of a touch screen, and what they must not.
+namespace execution {
+
+/// Green around what was found, and red around rivals and near misses.
+cv::Mat with_places_marked(const cv::Mat& frame, const std::vector<vision::Located>& located);
+
+/// All the places, in fractions of the frame.
+common::Area area_around(const std::vector<vision::Located>& located, cv::Size frame);
+
+/// Blacks out a keypad, given in fractions of the frame, and takes its digits out of the picture's text.
+void hide_pad(reports::Picture& picture, const common::Area& pad);
+
+}  // namespace execution
