@@ -83,6 +83,10 @@ class Doctor {
 
   // The way to every key has been planned. Passing over the outermost shows that the machine gets there too.
   void reach_keys(const Terminal& terminal) {
+    if (const auto& touch = terminal.model->touch) {
+      for (const auto& corner : touch->corners()) gantry_.cross_to(terminal.at + corner.xy());
+      report_({Level::ok, terminal.name, "the whole touch screen is within reach"});
+    }
     const auto& keys = terminal.model->keys;
     if (keys.empty()) return;
     for (const Vec2 outwards : {Vec2{-1, 0}, Vec2{0, 1}, Vec2{1, 0}, Vec2{0, -1}}) {

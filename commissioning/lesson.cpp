@@ -30,11 +30,14 @@ void turn_into_obstacles(language::Rig& rig) {
   constexpr double case_around_keys_mm = 15;
   for (const auto& terminal : rig.terminals) {
     if (!terminal.model->heights.empty()) continue;
-    for (const auto& key : terminal.model->keys) {
+    const auto keep_off = [&](common::Vec3 centre, double radius) {
       rig.obstacles.push_back({"the terminal " + terminal.name,
-                               common::Area().grown(case_around_keys_mm).moved(terminal.at + key.at.xy()),
+                               common::Area().grown(radius + case_around_keys_mm).moved(terminal.at + centre.xy()),
                                rig.gantry.safe_height - rig.gantry.clearance});
-    }
+    };
+    for (const auto& key : terminal.model->keys) keep_off(key.at, 0);
+    if (const auto& touch = terminal.model->touch)
+      keep_off(touch->point({0.5, 0.5}), (touch->top_right - touch->bottom_left).length() / 2);
   }
   std::erase_if(rig.terminals, [](const language::Terminal& terminal) { return terminal.model->heights.empty(); });
 }

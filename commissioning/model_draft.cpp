@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "commissioning/key_grid.hpp"
 #include "common/text.hpp"
@@ -32,6 +33,8 @@ ModelDraft::ModelDraft(const std::filesystem::path& file, common::Vec2 at) : ori
   diagnostics.throw_if_any();
   for (const auto& key : model->keys) keys_.push_back({key.name, key.at + common::Vec3{at.x, at.y, 0}});
   if (model->look_from) viewpoint_ = at + *model->look_from;
+  touch_ = model->touch;
+  move_touch_by(at);
   language_ = model->language;
   key_travel_ = model->keypad.travel;
 }
@@ -74,13 +77,35 @@ bool ModelDraft::fill_grid() {
   return true;
 }
 
+void ModelDraft::set_touch(const language::TouchScreen& screen, const std::map<std::string, std::string>& labels) {
+  touch_ = screen;
+  auto& touch = entry_of(root_, "touch");
+  for (const char* corner : {"top_left", "top_right", "bottom_left"}) entry_of(touch, corner);  // They come first.
+  if (touch.find("keys") != nullptr) return;
+  for (const auto& [name, label] : labels) {
+    if (find(name) == nullptr) entry_of(entry_of(touch, "keys"), name) = Node::scalar(label);
+  }
+}
+
+void ModelDraft::move_touch_by(common::Vec2 offset) {
+  if (!touch_) return;
+  for (auto* corner : {&touch_->top_left, &touch_->top_right, &touch_->bottom_left}) {
+    *corner = *corner + common::Vec3{offset.x, offset.y, 0};
+  }
+}
+
 common::Vec2 ModelDraft::origin() const {
+  if (!origin_ && keys_.empty() && touch_) {
+    const auto centre = touch_->point({0.5, 0.5});
+    return {std::round(centre.x), std::round(centre.y)};
+  }
   if (origin_ || keys_.empty()) return origin_.value_or(common::Vec2());
   return (find("1") != nullptr ? find("1") : keys_.data())->at.xy();
 }
 
 void ModelDraft::move_by(common::Vec2 offset) {
   for (auto& key : keys_) key.at = key.at + common::Vec3{offset.x, offset.y, 0};
+  move_touch_by(offset);
   if (origin_) origin_ = *origin_ + offset;
   if (viewpoint_) viewpoint_ = *viewpoint_ + offset;
 }
@@ -118,6 +143,17 @@ std::string ModelDraft::to_yaml(const std::string& heading) const {
   std::ranges::stable_sort(sorted, {}, [](const DraftKey& key) { return grid_index(canonical_key_name(key.name)); });
   auto& keys = entry_of(root, "keys") = map_of({});
   for (const auto& key : sorted) entry_of(keys, key.name) = to_node(key.at - common::Vec3{origin().x, origin().y, 0});
+  if (touch_) {
+    const common::Vec3 from{origin().x, origin().y, 0};
+    auto& touch = entry_of(root, "touch");
+    entry_of(touch, "top_left") = to_node(touch_->top_left - from);
+    entry_of(touch, "top_right") = to_node(touch_->top_right - from);
+    entry_of(touch, "bottom_left") = to_node(touch_->bottom_left - from);
+    if (keys_.empty()) std::erase_if(root.entries, [](auto& entry) { return entry.key == "keys"; });
+    // A key that was marked since is no longer looked for on the screen.
+    if (auto* labels = root.find("touch")->find("keys"))
+      std::erase_if(labels->entries, [&](auto& entry) { return find(entry.key) != nullptr; });
+  }
   if (viewpoint_) entry_of(entry_of(root, "display"), "look_from") = to_node(*viewpoint_ - origin());
   add_usual_settings(root);
   return commissioning::to_yaml(
@@ -125,26 +161,30 @@ std::string ModelDraft::to_yaml(const std::string& heading) const {
 }
 
 void ModelDraft::add_usual_settings(Node& root) const {
-  const auto first_of = [&](std::initializer_list<const char*> names) {
-    const auto* found = std::ranges::find_if(names, [&](const char* name) { return find(name) != nullptr; });
-    return found == names.end() ? nullptr : find(*found);
+  const auto* labels = touch_ ? root_.find("touch")->find("keys") : nullptr;
+  const auto first_of = [&](std::initializer_list<const char*> names) -> std::optional<std::string> {
+    for (const char* name : names) {
+      if (const auto* key = find(name)) return key->name;
+      if (labels != nullptr && labels->find(name) != nullptr) return name;
+    }
+    return std::nullopt;
   };
-  const auto* confirm = first_of({"green", "ok", "enter"});
-  if (confirm != nullptr && root.find("pin") == nullptr) {
+  const auto confirm = first_of({"green", "ok", "enter"});
+  if (confirm && root.find("pin") == nullptr) {
     // Only an approval proves a PIN for certain, since a bank may check it while the terminal says "Authorizing".
     const auto approved = map_of(
         {{"eng", Node::scalar("Approved")}, {"fin", Node::scalar("Hyväksytty")}, {"swe", Node::scalar("Godkänt")}});
-    entry_of(root, "pin") = map_of({{"confirm", Node::scalar(confirm->name)}, {"accepted", approved}});
+    entry_of(root, "pin") = map_of({{"confirm", Node::scalar(*confirm)}, {"accepted", approved}});
   }
   if (root.find("recovery") != nullptr) return;
   const auto stage = [](const char* step, const std::string& value) {
     return list_of({map_of({{step, Node::scalar(value)}})});
   };
   auto& recovery = entry_of(root, "recovery") = list_of({});
-  const auto* cancel = first_of({"red", "cancel", "stop"});
-  if (cancel != nullptr) recovery.items.push_back(stage("press", cancel->name));
+  const auto cancel = first_of({"red", "cancel", "stop"});
+  if (cancel) recovery.items.push_back(stage("press", *cancel));
   recovery.items.push_back(stage("power", "cycle"));
-  if (cancel != nullptr && first_of({"1"}) != nullptr) entry_of(root, "probe") = stage("press", "1");
+  if (cancel && first_of({"1"})) entry_of(root, "probe") = stage("press", "1");
 }
 
 }  // namespace commissioning

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "commissioning/yaml_writer.hpp"
+#include "language/rig.hpp"
 
 namespace commissioning {
 
@@ -33,7 +34,12 @@ class ModelDraft {
   /// False unless three marked keys span it.
   bool fill_grid();
 
-  /// What the rig's `at` must be: the "1" key, unless the model came with another origin.
+  const std::optional<language::TouchScreen>& touch() const { return touch_; }
+  /// `labels` gives on-screen keys by name. Keys that the model has already are kept.
+  void set_touch(const language::TouchScreen& screen, const std::map<std::string, std::string>& labels);
+
+  /// What the rig's `at` must be: the "1" key, or without keys the touch screen's centre, unless the model came with
+  /// another origin.
   common::Vec2 origin() const;
   void set_origin(common::Vec2 origin) { origin_ = origin; }
   /// Moves the whole terminal.
@@ -52,9 +58,11 @@ class ModelDraft {
 
  private:
   void add_usual_settings(Node& root) const;
+  void move_touch_by(common::Vec2 offset);
 
   Node root_;
   std::vector<DraftKey> keys_;  // In the order of their first marking.
+  std::optional<language::TouchScreen> touch_;
   std::optional<common::Vec2> origin_;
   std::optional<common::Vec2> viewpoint_;
   std::string language_ = "eng";

@@ -11,6 +11,7 @@
 #include "commissioning/key_grid.hpp"
 #include "commissioning/keyboard.hpp"
 #include "commissioning/outline.hpp"
+#include "commissioning/touch_calibration.hpp"
 #include "common/text.hpp"
 #include "media/codecs.hpp"
 
@@ -26,6 +27,7 @@ constexpr const char* teaching_help =
   t                   rise to the safe height  p   place the whole terminal by a key here
   g                   go over a key, or X Y    v   view the display from here
   s                   show the keys            i   type the idle screen's text
+  c                   calibrate a touch screen: mark a text or a corner on it here, fully pressed
   w                   write the model          q   quit                     ?   this help)";
 
 void say(const std::string& text) {
@@ -94,6 +96,7 @@ class Teacher {
         {'t', &Teacher::rise},
         {'g', &Teacher::go},
         {'m', &Teacher::mark},
+        {'c', &Teacher::calibrate},
         {'f', &Teacher::fill},
         {'x', &Teacher::forget},
         {'p', &Teacher::place},
@@ -166,6 +169,10 @@ class Teacher {
       gantry_.cross_to(point);
     } else if (answer == "view" && draft_.viewpoint()) {
       gantry_.cross_to(*draft_.viewpoint());
+    } else if (is_on_screen(answer)) {
+      const auto place = draft_.touch()->point(calibration_.place_of(answer));
+      gantry_.cross_to(place.xy());
+      say(fmt::format("Over '{}' on the screen, which is fully pressed at Z {:.1f}.", answer, place.z));
     } else {
       // It stays up, since the plate may have moved or the guess be wrong.
       const auto& key = known_key(answer);
@@ -176,12 +183,43 @@ class Teacher {
     show_position();
   }
 
+  bool is_on_screen(const std::string& name) const { return draft_.touch() && draft_.find(name) == nullptr; }
+
+  void refuse_if_too_high() const {
+    if (gantry_.position().z + draft_.key_travel() + limits_.clearance <= limits_.safe_height) return;
+    throw language::InputError(
+        "Not marked: a key here would reach up to the safe height. Go down until it is fully pressed.");
+  }
+
+  void calibrate() {
+    constexpr double largest_miss_mm = 1;
+    const auto name = keyboard_.line("Touching which text, or corner such as 'top left'? ");
+    if (name.empty()) return;
+    refuse_if_too_high();
+    calibration_.mark(name, gantry_.position());
+    say(fmt::format("Marked '{}' on the screen.", name));
+    rise();
+    const auto fit = calibration_.fit();
+    doubt_about_screen_ = !fit ? "The touch screen needs three marks that lie well apart and not in line." : "";
+    if (fit && (fit->screen.flaw() || fit->worst_miss_mm > largest_miss_mm)) {
+      doubt_about_screen_ =
+          fmt::format("The marks fit no display: {}. Mark again whichever is wrong.",
+                      fit->screen.flaw().value_or(fmt::format("one is {:.1f} mm off", fit->worst_miss_mm)));
+    }
+    if (!doubt_about_screen_.empty()) return say(doubt_about_screen_);
+    draft_.set_touch(fit->screen, calibration_.usual_keys());
+    unwritten_ = true;
+    const auto& screen = fit->screen;
+    say(fmt::format("The touch screen measures {:.1f} x {:.1f} mm. {}", (screen.top_right - screen.top_left).length(),
+                    (screen.bottom_left - screen.top_left).length(),
+                    calibration_.marks() == 3 ? "Check it: g goes over any text on it, and a fourth mark is compared."
+                                              : fmt::format("No mark is over {:.1f} mm off.", fit->worst_miss_mm)));
+  }
+
   void mark() {
     const auto name = keyboard_.line("Mark which key? ");
     if (name.empty()) return;
-    if (gantry_.position().z + draft_.key_travel() + limits_.clearance > limits_.safe_height) {
-      return say("Not marked: a key here would reach up to the safe height. Go down until it is fully pressed.");
-    }
+    refuse_if_too_high();
     draft_.mark(name, gantry_.position());
     unwritten_ = true;
     say(fmt::format("Marked '{}'.", draft_.find(name)->name));
@@ -226,7 +264,8 @@ class Teacher {
   void place() {
     const auto name = keyboard_.line("Which key is the tool over? ");
     if (name.empty()) return;
-    draft_.move_by(gantry_.position().xy() - known_key(name).at.xy());
+    const auto known = is_on_screen(name) ? draft_.touch()->point(calibration_.place_of(name)) : known_key(name).at;
+    draft_.move_by(gantry_.position().xy() - known.xy());
     show_place();
   }
 
@@ -257,6 +296,7 @@ class Teacher {
           picture));
     }
     draft_.set_view(gantry_.position().xy(), found->corners);
+    calibration_.set_view(frame, {found->corners, std::nullopt, draft_.language()});
     unwritten_ = true;
     say(fmt::format("This is now the viewpoint. The display, outlined in {}, shows {}.", picture,
                     quoted_lines(found->reading)));
@@ -289,7 +329,8 @@ class Teacher {
   }
 
   void write() {
-    if (draft_.keys().empty()) return say("Mark some keys first.");
+    if (!doubt_about_screen_.empty()) return say("Not written. " + doubt_about_screen_);
+    if (draft_.keys().empty() && !draft_.touch()) return say("Mark some keys first, or calibrate a touch screen.");
     if (const auto doubt = doubt_about_keys()) return say("Not written. " + *doubt);
     const auto& file = lesson_.model_file;
     if (exists(file) && !written_) {
@@ -301,7 +342,8 @@ class Teacher {
     write_file(file, draft_.to_yaml("Written by 'orchestrator teach'. Check the texts under 'screens' and 'pin'."));
     written_ = true;
     unwritten_ = false;
-    say(fmt::format("Wrote {} with {} keys.", file.string(), draft_.keys().size()));
+    say(fmt::format("Wrote {} with {} keys{}.", file.string(), draft_.keys().size(),
+                    draft_.touch() ? " and a touch screen" : ""));
     if (!draft_.viewpoint()) say("It has no viewpoint, so only a fixed camera can read its display.");
     if (!draft_.has_idle_text()) say("It has no idle screen, so a run cannot tell whether it has recovered.");
     show_place();
@@ -315,6 +357,8 @@ class Teacher {
   Gantry& gantry_;
   Keyboard keyboard_;
   vision::ScreenReader reader_;
+  TouchCalibration calibration_;
+  std::string doubt_about_screen_;
   double step_mm_ = 10;
   bool idle_text_settled_ = draft_.has_idle_text();
   bool unwritten_ = false;

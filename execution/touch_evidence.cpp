@@ -1,5 +1,6 @@
 #include "execution/touch_evidence.hpp"
 
+#include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 #include "screens/picture.hpp"
@@ -35,10 +36,14 @@ common::Area area_around(const std::vector<vision::Located>& located, cv::Size f
   return {{all.x / frame.width, all.br().x / frame.width}, {all.y / frame.height, all.br().y / frame.height}};
 }
 
+std::string without_digits(std::string text) {
+  std::ranges::replace_if(
+      text, [](char character) { return character >= '0' && character <= '9'; }, '#');
+  return text;
+}
+
 void hide_pad(reports::Picture& picture, const common::Area& pad) {
-  for (char& character : picture.text) {
-    if (character >= '0' && character <= '9') character = '#';
-  }
+  picture.text = without_digits(picture.text);
   if (picture.jpeg.empty()) return;
   constexpr double margin = 0.01;
   cv::Mat image = screens::decode_picture(picture.jpeg);

@@ -14,6 +14,9 @@ cv::Mat with_places_marked(const cv::Mat& frame, const std::vector<vision::Locat
 /// All the places, in fractions of the frame.
 common::Area area_around(const std::vector<vision::Located>& located, cv::Size frame);
 
+/// For the text of a screen whose keypad must not be told.
+std::string without_digits(std::string text);
+
 /// Blacks out a keypad, given in fractions of the frame, and takes its digits out of the picture's text.
 void hide_pad(reports::Picture& picture, const common::Area& pad);
 

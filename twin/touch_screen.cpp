@@ -27,6 +27,7 @@ struct Layout {
   cv::Rect messages;  // Beside the keypad.
   cv::Rect first_key;
   cv::Point key_pitch;
+  int last_digit_column = 0;
   cv::Rect cancel;
   cv::Rect clear;
   cv::Rect ok;
@@ -45,6 +46,7 @@ const Layout& layout_of(DisplayKind kind) {
       .messages = {16, 30, 384, 230},
       .first_key = {420, 28, 108, 94},
       .key_pitch = {122, 110},
+      .last_digit_column = 1,
       .cancel = {28, 378, 184, 74},
       .clear = {420, 358, 108, 94},
       .ok = {664, 358, 108, 94},
@@ -59,6 +61,7 @@ const Layout& layout_of(DisplayKind kind) {
                            .messages = {12, 12, 336, 126},
                            .first_key = {16, 150, 72, 68},
                            .key_pitch = {80, 82},
+                           .last_digit_column = 2,
                            .cancel = {256, 150, 88, 68},
                            .clear = {256, 232, 88, 68},
                            .ok = {256, 314, 88, 150},
@@ -91,8 +94,7 @@ std::vector<Widget> page_widgets(const Layout& layout, const TouchPage& page) {
                               {"yellow", in_language(page.language, {"Clear", "Korjaa", "Rensa"}), layout.clear},
                               {"green", "OK", layout.ok, {{64, 140, 40}}}};
   for (int index = 0; index < 10; ++index) {
-    const int last_column = layout.add_tip.y > layout.ok.y ? 2 : 1;  // Beside the tip button, if that is in its row.
-    const cv::Point cell(index < 9 ? index % 3 : last_column, index / 3);
+    const cv::Point cell(index < 9 ? index % 3 : layout.last_digit_column, index / 3);
     const std::string digit(1, page.digits.at(index));
     widgets.push_back(
         {digit, digit, layout.first_key + cv::Point(cell.x * layout.key_pitch.x, cell.y * layout.key_pitch.y)});
