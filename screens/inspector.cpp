@@ -48,6 +48,7 @@ class Placer {
                            {},
                            resolution.evidence};
     for (const auto& found : resolution.places) result.places.push_back(place(found));
+    if (result.places.empty() && resolution.nearest) result.places.push_back(place({*resolution.nearest}));
     return result;
   }
 

@@ -2,9 +2,9 @@
 
 #include "tests/end_to_end/lab.hpp"
 
-TEST_CASE("the suites in the README and the page on suites pass") {
+TEST_CASE("the suites in the README and the pages on suites and touch screens pass") {
   const Lab lab;
-  for (const auto* page : {"README.md", "docs/suites.md"}) {
+  for (const auto* page : {"README.md", "docs/suites.md", "docs/touch-screens.md"}) {
     const auto text = support::file_text(support::source_path(page));
     const std::string opening = "```yaml\n";
     REQUIRE(text.find(opening) != std::string::npos);
