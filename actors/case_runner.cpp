@@ -10,6 +10,7 @@ constexpr Seconds quick_answer = 30;
 constexpr Seconds device_answer = 90;
 constexpr Seconds disk_answer = 600;
 constexpr Seconds longest_turn = 3600;  // Waiting for one, or making its moves. The driver has tighter deadlines.
+constexpr Seconds longest_simulation_queue = 30 * 86400;  // Each worker has a tighter deadline.
 
 /// Runs one lane's jobs, and turns what their steps ask for into requests to the other actors.
 class CaseRunner : public RunnerActor::base, private execution::Station {
@@ -127,8 +128,21 @@ class CaseRunner : public RunnerActor::base, private execution::Station {
   }
 
   Task<devices::Reply> ask_device(const language::Device& device, const devices::Request& request) override {
+    // The end of a case reaches the device even after Ctrl-C: it is what sends a controller its safe value.
+    const bool ends = std::holds_alternative<devices::EndCase>(request.command);
     return ask<devices::Reply>(devices_.under_test.at(&device), device.name.c_str(),
-                               devices::longest_timeout + device_answer, request);
+                               ends ? quick_answer : devices::longest_timeout + device_answer, request, !ends);
+  }
+
+  Task<control::BatchResult> simulate(control::Batch batch) override {
+    return ask<control::BatchResult>(devices_.simulators, "the simulation workers", longest_simulation_queue,
+                                     std::move(batch));
+  }
+  void save_progress(int64_t case_id, const std::string& key, std::string bytes) override {
+    send(journal_, SaveProgress{case_id, key, std::move(bytes)});
+  }
+  Task<std::string> load_progress(int64_t case_id, const std::string& key) override {
+    return ask<std::string>(journal_, "the journal", disk_answer, LoadProgress{case_id, key});
   }
 
   Task<> mark_touched(int64_t case_id) override { return store(TouchCase{case_id}); }

@@ -37,6 +37,19 @@ class JournalKeeper : public JournalActor::base {
           setup_.observer.rig_event(event);
         },
         [this](const ShowStep& step) { setup_.observer.step_began(step.terminal, step.text, context_.now()); },
+        [this](const SaveProgress& progress) {
+          store([&] { setup_.journal.add_progress(progress.id, progress.key, progress.bytes); });
+          if (!std::exchange(sync_due_, true)) send(this, Tick{});
+        },
+        [this](const LoadProgress& which) {
+          std::string bytes;
+          store([&] { bytes = setup_.journal.progress(which.id, which.key); });
+          return bytes;
+        },
+        [this](Tick) {
+          sync_due_ = false;
+          durably([&] { setup_.journal.sync(); });
+        },
     };
   }
 
@@ -68,6 +81,7 @@ class JournalKeeper : public JournalActor::base {
   const Context& context_;
   const RunSetup& setup_;
   SchedulerActor scheduler_;
+  bool sync_due_ = false;
 };
 
 }  // namespace

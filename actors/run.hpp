@@ -77,6 +77,7 @@ struct RunSetup {
   std::function<bool()> paused = [] { return false; };  // No case starts while it holds. Asked on any thread.
   RigWatcher* watcher = nullptr;
   execution::Operator operate;
+  int workers = 0;  // For simulating controllers. 0 gives one for each core.
 };
 
 struct RunEnd {

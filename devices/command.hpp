@@ -10,6 +10,10 @@
 #include "devices/tos/config.hpp"
 #include "language/action.hpp"
 
+namespace control {
+struct LoopRun;
+}
+
 // What a device can be told to do. docs/devices.md describes the steps behind these.
 namespace devices {
 
@@ -60,6 +64,11 @@ struct SerialTest {
   std::shared_ptr<const tos::Config> config;
 };
 
+/// One run of a controller.
+struct RunLoop {
+  std::shared_ptr<const control::LoopRun> run;
+};
+
 struct AppService {
   std::string session;
   sdl::Service service = sdl::Service::rpc;
@@ -94,7 +103,7 @@ struct HmiMessage {
 
 /// Those from `Reopen` on are actions.
 using Command = std::variant<BeginCase, NoteAction, Await, EndCase, Expect, Unpin, Raise, RunAfter, Reopen, Send,
-                             SerialTest, AppService, AppRpc, AppFrame, AppStream, HmiMessage>;
+                             SerialTest, RunLoop, AppService, AppRpc, AppFrame, AppStream, HmiMessage>;
 
 /// The longest that a step may be told to wait.
 inline constexpr Seconds longest_timeout = 24 * 3600;

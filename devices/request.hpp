@@ -20,6 +20,7 @@ struct Reply {
   std::string log;      // What the step did, or after a failure the recent traffic.
   language::Bindings captured;
   std::map<std::string, double> counts;
+  std::vector<double> trace;  // Of a RunLoop. It is cut short where the physical range was left.
 };
 
 }  // namespace devices

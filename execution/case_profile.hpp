@@ -21,6 +21,8 @@ struct CaseProfile {
   int wrong_pins = 0;      // Before its first right one.
   bool right_pin = false;  // Its last PIN is the right one.
   DeviceSet devices;
+  bool simulates = false;         // It needs simulation workers.
+  bool runs_native_code = false;  // An FMU, which only the machine that was given the suite may run.
 };
 
 /// Walks through the steps that `interpreter` was started on, and reports what could not be done.

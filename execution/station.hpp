@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "control/batch.hpp"
 #include "devices/request.hpp"
 #include "execution/task.hpp"
 #include "planning/gantry_arbiter.hpp"
@@ -60,6 +61,12 @@ class Station {
                                      const screens::Inquiry& inquiry) = 0;
 
   virtual Task<devices::Reply> ask_device(const language::Device& device, const devices::Request& request) = 0;
+
+  /// Several batches may be under way at once.
+  virtual Task<control::BatchResult> simulate(control::Batch batch) = 0;
+  /// For going on with a long step after a resume. What is saved soon becomes durable; nobody waits for that.
+  virtual void save_progress(int64_t case_id, const std::string& key, std::string bytes) = 0;
+  virtual Task<std::string> load_progress(int64_t case_id, const std::string& key) = 0;
 
   /// These three are durable when they end.
   virtual Task<> mark_touched(int64_t case_id) = 0;

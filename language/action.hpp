@@ -83,6 +83,17 @@ struct DeviceStep {
   std::shared_ptr<const Variables> variables;  // For its steps and conditions, if it has any.
 };
 
+/// `drive` or `search`. control/read_study.cpp gives the arguments their meaning.
+struct ControlStep {
+  const Step* step = nullptr;
+  bool searches = false;
+  Node arguments;
+  std::vector<Node::Entry> controllers;  // By name, with their definitions expanded.
+  std::vector<const Device*> devices;    // For each controller; null unless it is on a device.
+  bool unknown = false;
+  std::vector<std::string> into;
+};
+
 /// The step is done; the text goes into the log.
 struct Note {
   std::string text;
@@ -101,12 +112,13 @@ struct Block {
   bool together = false;
 };
 
-using Action = std::variant<Note, Fail, Press, Feed, Power, Look, Wait, Travel, Block, DeviceStep, Touch>;
+using Action = std::variant<Note, Fail, Press, Feed, Power, Look, Wait, Travel, Block, DeviceStep, Touch, ControlStep>;
 
 /// The variables that get their values only once the action is done.
 inline const std::vector<std::string>& captures_of(const Action& action) {
   static const std::vector<std::string> none;
   if (const auto* look = std::get_if<Look>(&action)) return look->into;
+  if (const auto* control = std::get_if<ControlStep>(&action)) return control->into;
   const auto* step = std::get_if<DeviceStep>(&action);
   return step != nullptr ? step->into : none;
 }

@@ -63,6 +63,10 @@ class Diagnostics {
   size_t count() const { return mistakes_.size(); }
   /// Throws InputError with every mistake as `file:line:column: cause`, its source line and its advice.
   void throw_if_any() const;
+  /// Throws the first Mistake, if there is one.
+  void throw_first() const {
+    if (!empty()) throw Mistake(mistakes_.front());
+  }
 
   Masker& secrets() { return secrets_; }
 

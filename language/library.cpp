@@ -39,6 +39,8 @@ class LibraryReader {
       for (const auto& language : as_entries(entry.value)) as_texts(language.value);
       suite_.texts.emplace(entry.key, entry.value);
     });
+    section(root, "controllers",
+            [&](auto& entry) { suite_.variables->emplace("controllers." + entry.key, entry.value); });
     section(root, "keywords", [&](auto& entry) { declare(entry); });
     if (const auto* imports = root.find("import")) {
       for (const auto* name : one_or_many(*imports)) diagnostics_.attempt([&] { import(*name); });
@@ -66,8 +68,8 @@ class LibraryReader {
     const auto& root = documents_.emplace_back(load_yaml(as_path(name), diagnostics_, name.where));
     if (root.find("cases") != nullptr)
       throw Mistake(name.where, fmt::format("'{}' is a suite", name.text), "use 'include' to run another suite");
-    Fields(root, "an imported file", {"version", "description", "import", "variables", "texts", "keywords"},
-           diagnostics_)
+    Fields(root, "an imported file",
+           {"version", "description", "import", "variables", "texts", "keywords", "controllers"}, diagnostics_)
         .check_version();
     read_file(root);
   }

@@ -59,5 +59,6 @@ std::vector<StepKind> flow_steps();
 std::vector<StepKind> machine_steps();
 std::vector<StepKind> device_steps();
 std::vector<StepKind> sdl_steps();
+std::vector<StepKind> control_steps();
 
 }  // namespace language

@@ -77,12 +77,13 @@ class SuiteLoader {
     if (!seen_.insert(path).second) return;
     auto root = load_yaml(file, diagnostics_, named_at);
     const auto has = [&](std::string_view key) { return root.find(key) != nullptr; };
-    const bool other_kind_of_file = has("keywords") || has("variables") || has("texts") || has("gantry") || has("keys");
+    const bool other_kind_of_file =
+        has("keywords") || has("variables") || has("texts") || has("gantry") || has("keys") || has("controllers");
     if (!has("cases") && !has("include") && !has("suite") && !named && (other_kind_of_file || !root.is_map())) return;
 
     const Fields fields(root, "a suite",
                         {"version", "suite", "description", "rig", "import", "include", "tags", "variables", "texts",
-                         "keywords", "setup", "teardown", "suite_setup", "suite_teardown", "cases"},
+                         "keywords", "setup", "teardown", "suite_setup", "suite_teardown", "controllers", "cases"},
                         diagnostics_);
     const auto suite = read_suite(root, fields, parent, tags);
     if (!suite->cases.empty()) suites_.push_back(suite);

@@ -41,6 +41,7 @@ class Variables {
   void leave_all_keywords() { parameters_.clear(); }
   const Bindings& assigned() const { return assigned_; }
   bool has(const std::string& name) const;
+  std::vector<std::string> names() const;
   /// A copy for steps that run later, in which the current keyword's parameters are variables of the case.
   Variables flattened() const;
 
@@ -55,7 +56,6 @@ class Variables {
   Node look_up(const std::string& name, const Location& where);
   Node expand_text(const Node& node);
   std::optional<Node> expand_source(const Node& node);
-  std::vector<std::string> names() const;
 
   std::vector<std::shared_ptr<const Definitions>> layers_;
   Bindings assigned_;

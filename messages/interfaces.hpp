@@ -36,13 +36,26 @@ using OcrActor = caf::typed_actor<caf::replies_to<ReadFrame>::with<vision::Readi
 /// A device under test. It answers one request at a time; Tick also says that its links have news.
 using DutActor = caf::typed_actor<caf::replies_to<devices::Request>::with<devices::Reply>, caf::reacts_to<Tick>>;
 
+/// Simulates controllers, here or on another machine.
+using SimulatorActor = caf::typed_actor<caf::replies_to<control::Batch>::with<control::BatchResult>>;
+
+/// A worker on another machine. It gets only portable batches, and is forgotten when one fails.
+struct AddSimulator {
+  SimulatorActor worker;
+};
+
+/// Hands each batch to a free worker.
+using SimulatorPoolActor = SimulatorActor::extend<caf::reacts_to<AddSimulator>>;
+
 using JournalActor = caf::typed_actor<
     // Answered once durable.
     caf::replies_to<TouchCase>::with<Done>, caf::replies_to<FinishCases>::with<Done>,
     caf::replies_to<PinAttempts>::with<Done>, caf::replies_to<EndRun>::with<Done>,
     // Stored with the next durable write, or only shown.
     caf::reacts_to<BeginCase>, caf::reacts_to<reports::GantrySpan>, caf::reacts_to<reports::RigEvent>,
-    caf::reacts_to<ShowStep>>;
+    caf::reacts_to<ShowStep>,
+    // Progress is made durable at the Tick that the journal sends itself, so that one wait for the disk serves many.
+    caf::reacts_to<SaveProgress>, caf::replies_to<LoadProgress>::with<std::string>, caf::reacts_to<Tick>>;
 
 using SchedulerActor = caf::typed_actor<
     // Answered when the turn is granted; false for a refused `only_if_idle`.
@@ -57,6 +70,7 @@ struct Devices {
   CameraActor camera;
   OcrActor reader;
   std::map<const language::Device*, DutActor> under_test;
+  SimulatorPoolActor simulators;
 };
 
 using RunnerActor = caf::typed_actor<

@@ -117,21 +117,33 @@ struct ShowStep {
   std::string terminal;
   std::string text;
 };
+struct SaveProgress {
+  int64_t id = 0;
+  std::string key;
+  std::string bytes;
+};
+struct LoadProgress {
+  int64_t id = 0;
+  std::string key;
+};
 struct EndRun {
   bool interrupted = false;
 };
 
 struct Devices;
+struct AddSimulator;
 
 }  // namespace messages
 
-// These never leave the process, so they need no serialization.
+// These, unlike batches of simulations, never leave the process, so they need no serialization.
 #define ORCHESTRATOR_MESSAGE(type)      \
   CAF_ADD_TYPE_ID(orchestrator, (type)) \
   CAF_ALLOW_UNSAFE_MESSAGE_TYPE(type)
 
 // clang-format off
 CAF_BEGIN_TYPE_ID_BLOCK(orchestrator, first_custom_type_id)
+  CAF_ADD_TYPE_ID(orchestrator, (control::Batch))
+  CAF_ADD_TYPE_ID(orchestrator, (control::BatchResult))
   ORCHESTRATOR_MESSAGE(devices::Reply)
   ORCHESTRATOR_MESSAGE(devices::Request)
   ORCHESTRATOR_MESSAGE(execution::Arrival)
@@ -139,6 +151,7 @@ CAF_BEGIN_TYPE_ID_BLOCK(orchestrator, first_custom_type_id)
   ORCHESTRATOR_MESSAGE(execution::Frame)
   ORCHESTRATOR_MESSAGE(execution::Job)
   ORCHESTRATOR_MESSAGE(messages::Abort)
+  ORCHESTRATOR_MESSAGE(messages::AddSimulator)
   ORCHESTRATOR_MESSAGE(messages::BeginCase)
   ORCHESTRATOR_MESSAGE(messages::BoardCommand)
   ORCHESTRATOR_MESSAGE(messages::Captured)
@@ -151,10 +164,12 @@ CAF_BEGIN_TYPE_ID_BLOCK(orchestrator, first_custom_type_id)
   ORCHESTRATOR_MESSAGE(messages::Interrupt)
   ORCHESTRATOR_MESSAGE(messages::JobDone)
   ORCHESTRATOR_MESSAGE(messages::LinkEvent)
+  ORCHESTRATOR_MESSAGE(messages::LoadProgress)
   ORCHESTRATOR_MESSAGE(messages::PinAttempts)
   ORCHESTRATOR_MESSAGE(messages::ReadFrame)
   ORCHESTRATOR_MESSAGE(messages::Reconnect)
   ORCHESTRATOR_MESSAGE(messages::Release)
+  ORCHESTRATOR_MESSAGE(messages::SaveProgress)
   ORCHESTRATOR_MESSAGE(messages::ShowStep)
   ORCHESTRATOR_MESSAGE(messages::Sweep)
   ORCHESTRATOR_MESSAGE(messages::SwitchPower)

@@ -81,12 +81,27 @@ Database::Database(const std::filesystem::path& file, const FileFormat& format, 
   if (open == Open::or_create) {
     write([&] {
       if (number("SELECT count(*) FROM sqlite_schema") > 0) return;
-      run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", format.application_id,
-                             format.version, format.schema));
+      run_script(
+          fmt::format("PRAGMA application_id = {}; PRAGMA user_version = 1; {}", format.application_id, format.schema));
     });
     commit();
   }
   check_format(format);
+  upgrade(format);
+}
+
+// A new file comes this way too, so that an old one cannot end up with other tables.
+void Database::upgrade(const FileFormat& format) {
+  const auto version = [&] { return number("PRAGMA user_version"); };
+  // What cannot be written is read as it is, which is enough for --rerun-failed.
+  if (version() == format.version || sqlite3_db_readonly(connection_.get(), "main") == 1) return;
+  write([&] {
+    if (version() < 1) refuse("it is damaged: it has no format version");
+    for (auto from = version(); from < format.version; ++from) {
+      run_script(fmt::format("{} PRAGMA user_version = {}", format.upgrades[from - 1], from + 1));
+    }
+  });
+  commit();
 }
 
 void Database::check_format(const FileFormat& format) const {

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -100,7 +101,8 @@ struct FileFormat {
   const char* noun;
   int application_id;
   int version;
-  const char* schema;
+  const char* schema;                          // Of version 1.
+  std::span<const char* const> upgrades = {};  // Each brings a file from one version to the next.
 };
 
 /// An SQLite connection for one thread at a time. Every failure is a JournalError that names the file.
@@ -142,6 +144,7 @@ class Database {
   sqlite3_stmt* prepared(std::string_view sql) const;
   int changes() const;
   void check_format(const FileFormat& format) const;
+  void upgrade(const FileFormat& format);
 
   std::string title_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;

@@ -7,10 +7,17 @@
 namespace reports {
 namespace {
 
+int64_t cost_of(const std::string& bytes) {
+  constexpr int64_t block_bytes = 4096;
+  return 2 * block_bytes * ((std::ssize(bytes) + block_bytes - 1) / block_bytes);
+}
+
+/// A picture's image, or an attachment.
 struct Candidate {
-  int64_t number;  // Within the case.
-  const Picture* picture;
+  int64_t number;  // A picture's within the case, or the position of an attachment's step.
+  const std::string* bytes;
   bool of_failed_step;
+  const std::string* attachment_name = nullptr;
 };
 
 struct EvidenceTotals {
@@ -21,7 +28,7 @@ struct EvidenceTotals {
   int64_t& bytes(bool failure) { return failure ? failure_bytes : pass_bytes; }
 };
 
-/// Stores what was read in each picture, and returns those that have an image.
+/// Stores what was read in each picture, and returns the images and attachments.
 std::vector<Candidate> store_readings(Database& database, int64_t serial, const CaseRecord& record) {
   std::vector<Candidate> candidates;
   int64_t number = 0;
@@ -30,7 +37,10 @@ std::vector<Candidate> store_readings(Database& database, int64_t serial, const 
     for (const auto& picture : step.pictures) {
       database.run("INSERT INTO pictures VALUES (?, ?, ?, ?, ?, ?)", serial, position, ++number, picture.exposed,
                    picture.text, !picture.jpeg.empty());
-      if (!picture.jpeg.empty()) candidates.push_back({number, &picture, went_wrong(step.verdict)});
+      if (!picture.jpeg.empty()) candidates.push_back({number, &picture.jpeg, went_wrong(step.verdict)});
+    }
+    for (const auto& [name, text] : step.attachments) {
+      candidates.push_back({static_cast<int64_t>(position), &text, went_wrong(step.verdict), &name});
     }
   }
   return candidates;
@@ -42,7 +52,7 @@ int64_t cut_to_fit(std::vector<Candidate>& candidates, int64_t room) {
   std::stable_partition(candidates.begin(), candidates.end(), [](const auto& each) { return each.of_failed_step; });
   int64_t bytes = 0;
   auto end = candidates.begin();
-  for (; end != candidates.end() && bytes + disk_cost(*end->picture) <= room; ++end) bytes += disk_cost(*end->picture);
+  for (; end != candidates.end() && bytes + cost_of(*end->bytes) <= room; ++end) bytes += cost_of(*end->bytes);
   candidates.erase(end, candidates.end());
   return bytes;
 }
@@ -56,6 +66,7 @@ void drop_down_to(Database& database, EvidenceTotals& totals, int64_t allowed) {
          database.query("SELECT serial, failure, bytes FROM evidence WHERE bytes > 0 ORDER BY failure, serial LIMIT 1")
              .next(serial, failure, bytes)) {
     database.run("DELETE FROM images WHERE serial = ?", serial);
+    database.run("DELETE FROM attachments WHERE serial = ?", serial);
     database.run("UPDATE evidence SET bytes = 0 WHERE serial = ?", serial);
     totals.bytes(failure) -= bytes;
   }
@@ -72,8 +83,7 @@ bool pass_is_sampled(int64_t ordinal) {
 }
 
 int64_t disk_cost(const Picture& picture) {
-  constexpr int64_t block_bytes = 4096;
-  return 2 * block_bytes * ((std::ssize(picture.jpeg) + block_bytes - 1) / block_bytes);
+  return cost_of(picture.jpeg);
 }
 
 void store_pictures(Database& database, int64_t serial, const CaseRecord& record, EvidenceLimits limits) {
@@ -87,7 +97,12 @@ void store_pictures(Database& database, int64_t serial, const CaseRecord& record
     const auto bytes = cut_to_fit(candidates, limits.disk_bytes - (failure ? 0 : totals.failure_bytes));
     drop_down_to(database, totals, limits.disk_bytes - bytes);
     for (const auto& kept : candidates) {
-      database.run("INSERT INTO images VALUES (?, ?, ?)", serial, kept.number, Blob{kept.picture->jpeg});
+      if (kept.attachment_name == nullptr) {
+        database.run("INSERT INTO images VALUES (?, ?, ?)", serial, kept.number, Blob{*kept.bytes});
+      } else {
+        database.run("INSERT OR REPLACE INTO attachments VALUES (?, ?, ?, ?)", serial, kept.number,
+                     *kept.attachment_name, *kept.bytes);
+      }
     }
     database.run("INSERT INTO evidence VALUES (?, ?, ?)", serial, failure, bytes);
     totals.bytes(failure) += bytes;

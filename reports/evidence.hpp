@@ -14,7 +14,7 @@ bool pass_is_sampled(int64_t ordinal);
 /// What a picture takes of the disk: whole blocks, once in the journal and once under evidence/.
 int64_t disk_cost(const Picture& picture);
 
-/// Stores the pictures of a finished case in the open transaction, and makes room for them among the older ones.
+/// Stores the pictures and attachments of a finished case in the open transaction, and makes room for them.
 void store_pictures(Database& database, int64_t serial, const CaseRecord& record, EvidenceLimits limits);
 
 }  // namespace reports

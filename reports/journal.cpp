@@ -98,6 +98,7 @@ void store_result(Database& database, const CaseRecord& record, EvidenceLimits l
   }
   store_steps(database, serial, record.steps);
   store_pictures(database, serial, record, limits);
+  database.run("DELETE FROM progress WHERE id = ?", record.id);
 }
 
 }  // namespace
@@ -188,7 +189,7 @@ void Journal::finish_cases(std::span<const CaseRecord> records) {
 
 void Journal::set_status(const RunStatus& status) {
   note_status(status);
-  store_->write_durably([] {});
+  sync();
 }
 
 void Journal::begin_case(const CaseRecord& record) {
@@ -211,6 +212,22 @@ void Journal::add(const RigEvent& event) {
 
 void Journal::note_status(const RunStatus& status) {
   store_->noted = status;
+}
+
+void Journal::add_progress(int64_t id, const std::string& key, const std::string& bytes) {
+  store_->database.write([&] { store_->database.run("INSERT INTO progress VALUES (?, ?, ?)", id, key, Blob{bytes}); });
+}
+
+void Journal::sync() {
+  store_->write_durably([] {});
+}
+
+std::string Journal::progress(int64_t id, const std::string& key) const {
+  std::string all;
+  std::string part;
+  auto rows = store_->database.query("SELECT bytes FROM progress WHERE id = ? AND key = ? ORDER BY rowid", id, key);
+  while (rows.next(part)) all += part;
+  return all;
 }
 
 RunInfo Journal::run() const {

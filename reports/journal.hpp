@@ -51,10 +51,16 @@ class Journal {
   void add(const RigEvent& event);
   /// The status to store with the next durable write.
   void note_status(const RunStatus& status);
+  /// Adds to what a long step of an open case has done so far. It is dropped with the case's result.
+  void add_progress(int64_t id, const std::string& key, const std::string& bytes);
+  /// Makes all that came before durable.
+  void sync();
 
   RunInfo run() const;
   RunStatus status() const;
   std::vector<OpenCase> open_cases() const;
+  /// All that was added under this key, joined in order.
+  std::string progress(int64_t id, const std::string& key) const;
   /// The last attempt of each finished case, without steps, by id.
   void for_each_result(const std::function<void(const CaseRecord&)>& visit) const;
 

@@ -1,13 +1,25 @@
 #pragma once
 
+#include <array>
+
 #include "reports/database.hpp"
 
 namespace reports {
 
-/// Raise the version with any change to the tables or to the words in names.hpp.
+inline constexpr std::array journal_upgrades = {
+    // To version 2.
+    R"(
+-- Kept and dropped with a case's images.
+CREATE TABLE attachments(serial INTEGER, position INTEGER, name TEXT, text TEXT, PRIMARY KEY (serial, position, name));
+-- What the long steps of open cases have done so far.
+CREATE TABLE progress(id INTEGER, key TEXT, bytes BLOB);
+CREATE INDEX progress_of_case ON progress(id, key);
+)"};
+
+/// The schema of version 1 never changes. Add an upgrade with any change to the tables or to the words in names.hpp.
 inline constexpr FileFormat journal_format{.noun = "journal",
                                            .application_id = 0x4F52434A,  // ORCJ
-                                           .version = 1,
+                                           .version = 1 + journal_upgrades.size(),
                                            .schema = R"(
 CREATE TABLE run(rig TEXT, simulated INTEGER, seed INTEGER, started_unix_s INTEGER, fingerprint TEXT);
 CREATE TABLE terminals(name TEXT, model TEXT, software TEXT);
@@ -39,7 +51,8 @@ INSERT INTO evidence_totals VALUES (0, 0, 0);
 
 CREATE TABLE gantry_spans(terminal TEXT, activity TEXT, started REAL, seconds REAL);
 CREATE TABLE rig_events(time REAL, kind TEXT, device TEXT, message TEXT);
-)"};
+)",
+                                           .upgrades = journal_upgrades};
 
 /// The journal file of an output folder. Refuses a folder that has none.
 std::filesystem::path existing_journal(const std::filesystem::path& folder);

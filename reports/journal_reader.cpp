@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
+
 #include "reports/folder.hpp"
 
 namespace reports {
@@ -9,6 +12,16 @@ namespace {
 
 std::string image_file(int64_t id, int attempt, int64_t number) {
   return fmt::format("{}/case-{}-{}-{}.jpg", file_names::evidence, id, attempt, number);
+}
+
+// The name may have come from another machine. It must not lead out of the folder, or be taken for a page.
+std::string attachment_file(int64_t id, int attempt, int64_t position, const std::string& name) {
+  constexpr size_t longest_name = 100;
+  auto safe = name.substr(0, longest_name);
+  std::replace_if(
+      safe.begin(), safe.end(), [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '-'; }, '_');
+  const bool is_data = safe.ends_with(".csv") || safe.ends_with(".json") || safe.ends_with(".txt");
+  return fmt::format("{}/step-{}-{}-{}-{}{}", file_names::evidence, id, attempt, position, safe, is_data ? "" : ".txt");
 }
 
 }  // namespace
@@ -114,6 +127,24 @@ void JournalReader::load_frames(const StoredCase& owner, StoredStep& step) const
   }
 }
 
+std::vector<StoredAttachment> JournalReader::attachments(const StoredCase& owner) const {
+  std::vector<StoredAttachment> all;
+  auto rows = database_.query("SELECT position, name FROM attachments WHERE serial = ? ORDER BY 1, 2", owner.serial);
+  for (StoredAttachment each; rows.next(each.position, each.name); all.push_back(each)) {
+    each.file = attachment_file(owner.id, owner.attempt, each.position, each.name);
+  }
+  return all;
+}
+
+std::string JournalReader::text_of(const StoredCase& owner, const StoredAttachment& attachment) const {
+  std::string text;
+  database_
+      .query("SELECT text FROM attachments WHERE serial = ? AND position = ? AND name = ?", owner.serial,
+             attachment.position, attachment.name)
+      .next(text);
+  return text;
+}
+
 void JournalReader::for_each_span(const Visitor<GantrySpan>& visit) const {
   auto rows = database_.query("SELECT * FROM gantry_spans ORDER BY rowid");
   for (GantrySpan span; rows.next(span.terminal, span.activity, span.started, span.seconds);) visit(span);
@@ -124,7 +155,7 @@ void JournalReader::for_each_event(const Visitor<RigEvent>& visit) const {
   for (RigEvent event; rows.next(event.time, event.kind, event.device, event.message);) visit(event);
 }
 
-void JournalReader::for_each_image(
+void JournalReader::for_each_evidence(
     const std::function<void(const std::string&, size_t, const std::function<std::string()>&)>& visit) const {
   int64_t row = 0;
   int64_t id = 0;
@@ -139,6 +170,15 @@ void JournalReader::for_each_image(
   auto rows =
       database_.query("SELECT images.rowid, id, attempt, number, length(jpeg) FROM images JOIN cases USING (serial)");
   while (rows.next(row, id, attempt, number, bytes)) visit(image_file(id, attempt, number), bytes, load);
+
+  StoredCase owner;
+  StoredAttachment attachment;
+  auto texts = database_.query(R"(SELECT serial, id, attempt, position, attachments.name, length(CAST(text AS BLOB))
+                                  FROM attachments JOIN cases USING (serial))");
+  while (texts.next(owner.serial, id, attempt, attachment.position, attachment.name, bytes)) {
+    visit(attachment_file(id, attempt, attachment.position, attachment.name), bytes,
+          [&] { return text_of(owner, attachment); });
+  }
 }
 
 }  // namespace reports

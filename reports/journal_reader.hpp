@@ -35,6 +35,13 @@ constexpr auto names_of(StoredPicture::Image /*tag*/) {
   return std::to_array<std::string_view>({"kept", "none", "not_sampled", "over_limit"});
 }
 
+/// An attachment that was kept.
+struct StoredAttachment {
+  int64_t position = 0;  // Its step's.
+  std::string name;
+  std::string file;  // Relative to the output folder.
+};
+
 /// A step, with `frames` in place of its pictures.
 struct StoredStep : StepRecord {
   int64_t position = 0;
@@ -56,10 +63,12 @@ class JournalReader {
   /// Every attempt, finished or not. Those of one case come together, in order.
   void for_each_case(Order order, const Visitor<StoredCase>& visit) const;
   void for_each_step(const StoredCase& owner, const Visitor<StoredStep>& visit) const;
+  std::vector<StoredAttachment> attachments(const StoredCase& owner) const;
+  std::string text_of(const StoredCase& owner, const StoredAttachment& attachment) const;
   void for_each_span(const Visitor<GantrySpan>& visit) const;
   void for_each_event(const Visitor<RigEvent>& visit) const;
-  /// Each kept image's file, relative to the output folder, its size, and a way to load it.
-  void for_each_image(
+  /// Each kept image's or attachment's file, relative to the output folder, its size, and a way to load it.
+  void for_each_evidence(
       const std::function<void(const std::string& file, size_t bytes, const std::function<std::string()>&)>&) const;
 
  private:

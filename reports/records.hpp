@@ -21,6 +21,13 @@ struct Picture {
   std::string jpeg;
 };
 
+/// Text that a step leaves for the reports, such as a table. It is kept like a picture, and becomes a file in
+/// evidence/.
+struct Attachment {
+  std::string name;  // Like a file's, and unique in its step: "points.csv".
+  std::string text;
+};
+
 /// A keyword call or a built-in step. A case lists them in the order they began; `depth` gives the nesting.
 struct StepRecord {
   enum class Role { step, setup, teardown };  // Setup and teardown stand at depth 0 and hold their steps.
@@ -37,6 +44,7 @@ struct StepRecord {
   std::vector<Picture> pictures;    // The last decided the step; those before show what led up to it.
   std::optional<Seconds> response;  // From the last input until the screen was first seen: an upper bound.
   Seconds watched = 0;              // How long a passing `see` kept the gantry waiting, which `stays` would free.
+  std::vector<Attachment> attachments;
 };
 
 struct CaseRecord {

@@ -10,17 +10,18 @@
 namespace reports {
 namespace {
 
-/// Makes evidence/ hold the journal's images, and none that it has dropped.
+/// Makes evidence/ hold the journal's images and attachments, and none that it has dropped.
 void write_evidence(const ReportSource& source) {
   make_folder(source.folder / file_names::evidence);
   std::set<std::string> dropped;
   for (const auto& entry : std::filesystem::directory_iterator(source.folder / file_names::evidence)) {
     const std::string name = entry.path().filename();
-    if (name.starts_with("case-") && name.ends_with(".jpg")) dropped.insert(file_names::evidence + ("/" + name));
+    const bool ours = (name.starts_with("case-") && name.ends_with(".jpg")) || name.starts_with("step-");
+    if (ours) dropped.insert(file_names::evidence + ("/" + name));
   }
-  source.journal.for_each_image([&](const std::string& file, size_t, const auto&) { dropped.erase(file); });
+  source.journal.for_each_evidence([&](const std::string& file, size_t, const auto&) { dropped.erase(file); });
   for (const auto& file : dropped) std::filesystem::remove(source.folder / file);
-  source.journal.for_each_image([&](const std::string& file, size_t bytes, const auto& load) {
+  source.journal.for_each_evidence([&](const std::string& file, size_t bytes, const auto& load) {
     std::error_code missing;
     if (std::filesystem::file_size(source.folder / file, missing) != bytes) write_file(source.folder / file, load());
   });

@@ -10,6 +10,7 @@
 #include <random>
 #include <thread>
 
+#include "reports/journal_format.hpp"
 #include "tests/reports/fixtures.hpp"
 #include "tests/reports/sample_run.hpp"
 #include "tests/support/files.hpp"
@@ -127,6 +128,52 @@ TEST_CASE("a missing, foreign or newer journal is refused with the reason") {
   run_sql(folder / "newer/journal.sqlite", "PRAGMA user_version = 99");
   CHECK_THROWS_WITH(Journal::resume(folder / "newer"), Contains("format 99") && Contains("newer orchestrator"));
   CHECK_THROWS_WITH(reports::write_reports(folder / "newer"), Contains("format 99"));
+}
+
+TEST_CASE("a journal of version 1 is reported and resumed") {
+  const support::ScratchFolder folder;
+  const auto file = folder.write("journal.sqlite", "");
+  run_sql(file, reports::journal_format.schema);
+  run_sql(file, R"(PRAGMA application_id = 0x4F52434A; PRAGMA user_version = 1;
+    INSERT INTO run VALUES ('Old rig', 0, NULL, NULL, '{}');
+    INSERT INTO cases VALUES (1, 0, 1, 'k', 'Suite', 'Old', '', 'a.yaml:3', '', '', '', 'local', 1, 0, 'failed', 'why', 0, 2);
+    INSERT INTO steps VALUES (1, 0, 0, 0, 'step', 'assert', 'a', 'a.yaml:4', 0, 2, 'failed', 'why', NULL, 0, 0))");
+  if (GENERATE(false, true)) {
+    reports::write_reports(folder.path());
+    CHECK(summary(folder.path())["cases"][0]["message"] == "why");
+  }
+  auto added = purchase(1);
+  added.steps[0].attachments = {{"points.csv", "a,b\n"}};
+  Journal::resume(folder.path()).finish_case(added);
+  reports::write_reports(folder.path());
+  CHECK(summary(folder.path())["cases"].size() == 2);
+  CHECK(support::file_text(folder / "evidence/step-1-1-0-points.csv") == "a,b\n");
+}
+
+TEST_CASE("attachments become files inside evidence/ that are never pages, within the limit on evidence") {
+  const support::ScratchFolder folder;
+  auto record = purchase(0);
+  record.steps[0].attachments = {{"../../x.html", "<b>ä</b>"}};
+  report_on(folder / "kept", {record});
+  CHECK(support::file_text(folder / "kept/evidence/step-0-1-0-.._.._x.html.txt") == "<b>ä</b>");
+  report_on(folder / "full", {record}, State::finished, {.disk_bytes = 100});
+  CHECK(names_in(folder / "full/evidence").empty());
+}
+
+TEST_CASE("a step's progress lasts until its case has a result") {
+  const support::ScratchFolder folder;
+  {
+    auto journal = Journal::create(folder.path(), {});
+    journal.add_progress(3, "search", std::string("a\0", 2));
+    journal.add_progress(3, "other", "x");
+    journal.add_progress(3, "search", "b");
+    journal.sync();
+  }
+  auto journal = Journal::resume(folder.path());
+  CHECK(journal.progress(3, "search") == std::string("a\0b", 3));
+  CHECK(journal.progress(4, "search").empty());
+  journal.finish_case(purchase(3));
+  CHECK(journal.progress(3, "search").empty());
 }
 
 TEST_CASE("the same calls give the same files") {
