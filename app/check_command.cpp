@@ -1,45 +1,57 @@
 #include <fmt/core.h>
 
 #include "app/commands.hpp"
+#include "common/regex.hpp"
 #include "common/text.hpp"
+#include "language/file_kind.hpp"
+#include "language/library.hpp"
 #include "twin/twin.hpp"
 
 namespace app {
 namespace {
 
-struct CheckOptions {
-  execution::Selection selection;
-  int64_t rounds = 1;
-  bool list = false;
-};
-
-// A rig or a model can be checked by itself, before any suite uses it.
+// Any other kind of file can be checked by itself, before a suite uses it.
 bool check_if_not_a_suite(const std::filesystem::path& file) {
+  using language::FileKind;
+  static const common::Regex cases("^cases:");  // Spares a large suite from being parsed twice.
   language::Diagnostics diagnostics;
   language::Node root;
-  if (!language::Diagnostics().attempt([&] { root = language::load_yaml(file, diagnostics); })) return false;
-  if (root.find("gantry") != nullptr || root.find("devices") != nullptr) {
+  language::Diagnostics().attempt([&] {
+    if (!cases.search(language::read_source(file)->text)) root = language::load_yaml(file, diagnostics);
+  });
+  const auto kind = language::kind_of(root);
+  if (kind == FileKind::suite || kind == FileKind::unknown) return false;
+  if (kind == FileKind::rig) {
     const auto rig = language::load_rig(file, diagnostics);
     if (diagnostics.empty() && rig.has_gantry) planning::check_reach(rig, diagnostics);
-  } else if (root.find("keys") != nullptr || root.find("touch") != nullptr) {
-    language::load_model(file, diagnostics);
-  } else {
-    return false;
   }
+  if (kind == FileKind::model) language::load_model(file, diagnostics);
+  if (kind == FileKind::library) language::check_library(root, diagnostics);
+  if (kind == FileKind::twin_bench) twin::Twin(file, 0).counters();
   diagnostics.throw_if_any();
-  fmt::print("{}: no mistakes\n", file.string());
+  fmt::print("{}: {}\n", common::printable(file.string()),
+             kind == FileKind::twin_build ? "checked with the bench that names it" : "no mistakes");
   return true;
 }
 
-ExitStatus check(CheckOptions options) {
-  std::erase_if(options.selection.paths, check_if_not_a_suite);
-  if (options.selection.paths.empty()) return ExitStatus::ok;
-  const auto plan = execution::make_plan(options.selection);
+/// Whether there are suites besides.
+bool check_all_but_suites(std::vector<std::filesystem::path>& paths) {
+  std::erase_if(paths, [](const std::filesystem::path& path) {
+    const auto files = language::yaml_files(path);
+    return !files.empty() && std::ranges::count_if(files, check_if_not_a_suite) == std::ssize(files);
+  });
+  return !paths.empty();
+}
+
+}  // namespace
+
+ExitStatus check_suites(const execution::Selection& selection, int64_t rounds, bool list) {
+  const auto plan = execution::make_plan(selection);
   if (plan->rig && plan->rig->twin_bench) twin::Twin(*plan->rig->twin_bench, 0).counters();
   size_t alone = 0;
   for (const auto& planned : plan->cases) {
     alone += planned.profile.runs_alone ? 1 : 0;
-    if (!options.list) continue;
+    if (!list) continue;
     std::vector<std::string> places;
     for (const auto& place : planned.placements)
       places.push_back(place.terminal != nullptr ? place.terminal->name : "no terminal");
@@ -47,31 +59,38 @@ ExitStatus check(CheckOptions options) {
                                                      planned.name, common::join(places, " or "),
                                                      planned.profile.runs_alone ? ", alone" : "")));
   }
-  const auto runs = plan->cases.size() * options.rounds;
-  const auto estimate = plan->estimate(options.rounds);
+  const auto runs = plan->cases.size() * rounds;
+  const auto estimate = plan->estimate(rounds);
   fmt::print("No mistakes. {} case run{}, about {} ({:.0f} s){}.\n", runs, runs == 1 ? "" : "s",
              common::format_duration(estimate), estimate,
              plan->rig ? fmt::format(" on {}{}", common::printable(plan->rig->name),
                                      plan->rig->simulated ? " (simulated)" : "")
                        : "");
-  if (alone > 0)
-    fmt::print("{} of them will run alone, since others' prompts could expire meanwhile. --list shows which.\n",
-               alone * options.rounds);
+  if (alone > 0) {
+    fmt::print("{} of them will run alone, since others' prompts could expire meanwhile.{}\n", alone * rounds,
+               list ? "" : " --list shows which.");
+  }
   return ExitStatus::ok;
 }
 
-}  // namespace
-
 Command check_command(CLI::App& program) {
-  auto options = std::make_shared<CheckOptions>();
+  struct Options {
+    execution::Selection selection;
+    int64_t rounds = 1;
+    bool list = false;
+  };
+  auto options = std::make_shared<Options>();
   auto* command = program.add_subcommand(
       "check", "Find mistakes in suites, rigs and models, and estimate a run; touches no device");
   add_selection_options(*command, options->selection);
   command->add_option("--repeat", options->rounds, "Estimate this many rounds")
       ->type_name("N")
-      ->check(CLI::Range(1, 100'000'000));
+      ->check(CLI::Range(1, 100'000'000).description(""));
   command->add_flag("--list", options->list, "List what would run");
-  return {command, [options] { return check(*options); }};
+  return {command, [options] {
+            if (!check_all_but_suites(options->selection.paths)) return ExitStatus::ok;
+            return check_suites(options->selection, options->rounds, options->list);
+          }};
 }
 
 }  // namespace app

@@ -29,10 +29,27 @@ int run_command_line(std::vector<std::string> arguments) {
       "orchestrator");
   program.set_version_flag("--version", "orchestrator " ORCHESTRATOR_VERSION);
   program.require_subcommand(1);
-  const std::vector<Command> commands = {run_command(program),    check_command(program),       report_command(program),
-                                         read_command(program),   cards_command(program),       steps_command(program),
-                                         twin_command(program),   doctor_command(program),      teach_command(program),
-                                         import_command(program), serial_test_command(program), serve_command(program)};
+  std::vector<Command> commands;
+  for (const auto declare : {
+           init_command,
+           run_command,
+           check_command,
+           report_command,
+           read_command,
+           cards_command,
+           steps_command,
+           schemas_command,
+           serve_command,
+           twin_command,
+           doctor_command,
+           teach_command,
+           import_command,
+           serial_test_command,
+           manual_command,
+           completion_command,
+       }) {
+    commands.push_back(declare(program));
+  }
   std::vector<std::string> names = {"-h", "--help", "--version"};
   for (const auto& command : commands) names.push_back(command.options->get_name());
   if (arguments.empty()) {

@@ -65,6 +65,8 @@ class Run {
   Run(RunOptions options, Watch* watch) : options_(std::move(options)), watch_(watch) {}
 
   ExitStatus perform() {
+    if (!options_.rerun_failed.empty()) options_.selection.only_keys = unsuccessful_keys(options_.rerun_failed);
+    if (options_.list) return check_suites(options_.selection, options_.repeat.value_or(1), true);
     catch_signals();
     try {
       prepare();
@@ -104,7 +106,6 @@ class Run {
   bool on_virtual_clock() const { return plan_->rig && plan_->rig->twin_bench; }
 
   void prepare() {
-    if (!options_.rerun_failed.empty()) options_.selection.only_keys = unsuccessful_keys(options_.rerun_failed);
     plan_ = execution::make_plan(options_.selection);
     const auto limits = options_.limits(0);
     const auto takes_time = [](const execution::PlannedCase& planned) { return planned.profile.total_time > 0; };

@@ -35,6 +35,7 @@ common::Seconds time_until(const std::string& clock_time) {
 
 void RunOptions::add_to(CLI::App& command) {
   add_selection_options(command, selection);
+  command.add_flag("--list", list, "List what would run, and run nothing");
   auto* folder =
       command.add_option("--out", out, "Where results go; else a new dated folder under results/")->type_name("DIR");
   command.add_flag("--resume", resume, "Go on with the run in --out")->needs(folder);

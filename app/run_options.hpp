@@ -9,6 +9,7 @@ struct RunOptions {
   execution::Selection selection;
   std::filesystem::path out;
   std::filesystem::path results = "results";  // Gets a dated folder if there is no `out`.
+  bool list = false;
   bool resume = false;
   std::filesystem::path rerun_failed;
   std::optional<int64_t> repeat;

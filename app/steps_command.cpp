@@ -1,19 +1,22 @@
 #include <fmt/core.h>
 
 #include "app/commands.hpp"
-#include "common/text.hpp"
-#include "language/step_kind.hpp"
+#include "authoring/help.hpp"
 
 namespace app {
 
+void add_keyword_sources(CLI::App& command, std::vector<std::filesystem::path>& paths) {
+  if (std::filesystem::is_directory("scenarios")) paths = {"scenarios"};
+  command.add_option("keywords", paths, "Suites, keyword files or folders of them; else scenarios/")
+      ->type_name("FILE_OR_DIR");
+}
+
 Command steps_command(CLI::App& program) {
-  return {program.add_subcommand("steps", "List the built-in steps, each with an example"), [] {
-            for (const auto& kind : language::step_kinds()) {
-              std::vector<std::string> parameters;
-              for (const auto& parameter : kind.parameters) parameters.push_back(parameter.name);
-              fmt::print("{}{}\n    {}\n    - {}\n", kind.name,
-                         parameters.empty() ? "" : " (" + common::join(parameters) + ")", kind.summary, kind.example);
-            }
+  auto paths = std::make_shared<std::vector<std::filesystem::path>>();
+  auto* command = program.add_subcommand("steps", "List every step and keyword, each with an example");
+  add_keyword_sources(*command, *paths);
+  return {command, [paths] {
+            fmt::print("{}", authoring::steps_help(authoring::find_keywords(*paths)));
             return ExitStatus::ok;
           }};
 }

@@ -56,9 +56,8 @@ class PlanMaker {
         diagnostics_.add({}, "--var takes NAME=VALUE");
         continue;
       }
-      auto value = assignment.substr(equals + 1);
       // The shell has had its turn; what arrives is text.
-      for (size_t at = 0; (at = value.find("${", at)) != std::string::npos; at += 3) value.insert(at, "$");
+      const auto value = language::literal_text(assignment.substr(equals + 1));
       (*plan_.overrides)[assignment.substr(0, equals)] = language::Node::scalar(value);
     }
   }

@@ -20,11 +20,13 @@ function(add_uno_program name)
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     VERBATIM)
   add_custom_target(${name}_firmware ALL DEPENDS ${program}.elf ${program}.hex)
+  install(FILES ${program}.hex DESTINATION ${resource_folder}/firmware)
   set(uno_sources ${uno_sources} ${ARGN} PARENT_SCOPE)
 endfunction()
 
 add_uno_program(feeder feeder_logic.cpp uno/angle_memory.cpp uno/main.cpp)
 add_uno_program(serial_test_example test_over_serial.cpp uno/serial_test_example.cpp)
+install(FILES test_over_serial.hpp test_over_serial.cpp DESTINATION ${resource_folder}/firmware)
 
 # These sources are not in compile_commands.json, so they have their own lint target.
 add_custom_target(

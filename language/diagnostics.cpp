@@ -12,6 +12,7 @@ namespace language {
 namespace {
 
 constexpr size_t most_mistakes_shown = 200;
+constexpr size_t most_mistakes_sought = 1000;  // Advice is slow to find, and nobody reads that far.
 constexpr size_t widest_excerpt = 160;
 
 // A line with a mistake may hold a secret that could not be read, and so is not known as one.
@@ -59,6 +60,7 @@ std::filesystem::path Location::resolve(const std::filesystem::path& path) const
 
 void Diagnostics::add(const Mistake& mistake) {
   if (seen_.insert(position_of(mistake.where) + mistake.what()).second) mistakes_.push_back(mistake);
+  if (mistakes_.size() == most_mistakes_sought) throw_if_any();
 }
 
 void Diagnostics::add(const Location& where, const std::string& cause, const std::string& advice) {
@@ -80,6 +82,7 @@ void Diagnostics::throw_if_any() const {
     report += fmt::format("{}: {}", position_of(mistake.where), secrets_.mask(details));
   }
   report += fmt::format("{} mistake{}", sorted.size(), sorted.size() == 1 ? "" : "s");
+  if (sorted.size() == most_mistakes_sought) report += " or more";
   if (sorted.size() > most_mistakes_shown) report += fmt::format("; the first {} are shown", most_mistakes_shown);
   throw InputError(common::printable(report));
 }

@@ -14,6 +14,12 @@ namespace {
 constexpr size_t deepest_import = 50;
 constexpr int deepest_keyword = 100;
 
+void check_library_keys(const Node& root, Diagnostics& diagnostics) {
+  Fields(root, "an imported file",
+         {"version", "description", "import", "variables", "texts", "keywords", "controllers"}, diagnostics)
+      .check_version();
+}
+
 class LibraryReader {
  public:
   LibraryReader(Suite& suite, Diagnostics& diagnostics) : suite_(suite), diagnostics_(diagnostics) {}
@@ -68,9 +74,7 @@ class LibraryReader {
     const auto& root = documents_.emplace_back(load_yaml(as_path(name), diagnostics_, name.where));
     if (root.find("cases") != nullptr)
       throw Mistake(name.where, fmt::format("'{}' is a suite", name.text), "use 'include' to run another suite");
-    Fields(root, "an imported file",
-           {"version", "description", "import", "variables", "texts", "keywords", "controllers"}, diagnostics_)
-        .check_version();
+    check_library_keys(root, diagnostics_);
     read_file(root);
   }
 
@@ -145,6 +149,12 @@ class LibraryReader {
 
 void read_library(const Node& suite_root, Suite& suite, Diagnostics& diagnostics) {
   LibraryReader(suite, diagnostics).read(suite_root);
+}
+
+void check_library(const Node& root, Diagnostics& diagnostics) {
+  Suite importer;
+  check_library_keys(root, diagnostics);
+  read_library(root, importer, diagnostics);
 }
 
 }  // namespace language

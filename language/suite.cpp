@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "common/text.hpp"
+#include "language/examples_file.hpp"
+#include "language/file_kind.hpp"
 #include "language/library.hpp"
 #include "language/yaml_reader.hpp"
 
@@ -14,6 +16,7 @@ namespace language {
 namespace {
 
 constexpr size_t deepest_include = 50;
+constexpr size_t most_example_values = 1'000'000;
 
 TerminalChoice as_terminal_choice(const Node& node, Diagnostics& diagnostics) {
   TerminalChoice choice{.where = node.where, .written = true};
@@ -55,14 +58,8 @@ class SuiteLoader {
   void load_path(const std::filesystem::path& path, const Location& named_at, const Suite* parent,
                  const std::vector<std::string>& tags) {
     if (!std::filesystem::is_directory(path)) return load_file(path, named_at, parent, tags, true);
-    std::set<std::filesystem::path> files;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
-      const auto extension = common::fold(entry.path().extension().string());
-      if ((extension == ".yaml" || extension == ".yml") && !entry.path().filename().string().starts_with('.')) {
-        files.insert(entry.path().lexically_normal());
-      }
-    }
-    for (const auto& file : files) diagnostics_.attempt([&] { load_file(file, named_at, parent, tags, false); });
+    for (const auto& file : yaml_files(path))
+      diagnostics_.attempt([&] { load_file(file, named_at, parent, tags, false); });
   }
 
  private:
@@ -76,10 +73,12 @@ class SuiteLoader {
       throw Mistake(named_at, fmt::format("includes are nested more than {} deep", deepest_include));
     if (!seen_.insert(path).second) return;
     auto root = load_yaml(file, diagnostics_, named_at);
-    const auto has = [&](std::string_view key) { return root.find(key) != nullptr; };
-    const bool other_kind_of_file =
-        has("keywords") || has("variables") || has("texts") || has("gantry") || has("keys") || has("controllers");
-    if (!has("cases") && !has("include") && !has("suite") && !named && (other_kind_of_file || !root.is_map())) return;
+    const auto kind = kind_of(root);
+    if (kind != FileKind::suite && !named && (kind != FileKind::unknown || !root.is_map())) return;
+    if (kind != FileKind::suite && kind != FileKind::unknown && kind != FileKind::library) {
+      throw Mistake({root.where.file}, "this describes a rig or a terminal, and is not a suite",
+                    "give a rig with --rig, after the suite that is to run on it");
+    }
 
     const Fields fields(root, "a suite",
                         {"version", "suite", "description", "rig", "import", "include", "tags", "variables", "texts",
@@ -150,22 +149,29 @@ class SuiteLoader {
       for (const auto& entry : as_entries(map)) variables->emplace(entry.key, entry.value);
     });
     added.variables = variables;
-    fields.optional("examples", [&](const Node& rows) {
-      if (as_list(rows).empty()) throw Mistake(rows.where, "there are no examples, so the case would never run");
-      for (const auto& row : rows.items) as_entries(row);
-      added.examples = rows.items;
-    });
     fields.required("steps", [&](const Node& list) {
       if (list.is_list() && list.items.empty()) throw Mistake(list.where, "a case without steps would pass untested");
       added.steps = parse_steps(list, suite.keywords, diagnostics_);
     });
+    fields.optional("examples", [&](const Node& examples) { added.examples = read_examples(examples, suite, added); });
     return added;
+  }
+
+  std::vector<Node> read_examples(const Node& examples, const Suite& suite, const Case& source) {
+    const auto too_many = [&] { return example_values_ > most_example_values; };
+    if (too_many()) return {};
+    auto rows = examples.is_list() ? examples.items : read_examples_file(examples, suite, source, diagnostics_);
+    if (rows.empty()) throw Mistake(examples.where, "there are no examples, so the case would never run");
+    for (const auto& row : rows) example_values_ += as_entries(row).size();
+    if (!too_many()) return rows;
+    throw Mistake(examples.where, fmt::format("all examples together hold more than {} values", most_example_values));
   }
 
   Diagnostics& diagnostics_;
   std::vector<std::shared_ptr<const Suite>> suites_;
   std::vector<std::filesystem::path> including_;
   std::set<std::filesystem::path> seen_;
+  size_t example_values_ = 0;
 };
 
 }  // namespace

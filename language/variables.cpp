@@ -49,6 +49,11 @@ Afterwards(Undo) -> Afterwards<Undo>;
 
 }  // namespace
 
+std::string literal_text(std::string text) {
+  for (size_t at = 0; (at = text.find("${", at)) != std::string::npos; at += 3) text.insert(at, "$");
+  return text;
+}
+
 Node Variables::expand(const Node& node) {
   if (node.is_scalar()) return expand_text(node);
   if (auto value = expand_source(node)) return *value;

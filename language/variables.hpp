@@ -20,6 +20,9 @@ struct Binding {
 };
 using Bindings = std::map<std::string, Binding>;
 
+/// A text written so that expanding it gives the text itself.
+std::string literal_text(std::string text);
+
 /// The variables that a step sees. A copy is independent of the original.
 class Variables {
  public:

@@ -1,6 +1,7 @@
 #include "twin/pty_port.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/inotify.h>
 #include <termios.h>
 #include <unistd.h>
@@ -47,7 +48,8 @@ PtyPort::PtyPort(boost::asio::io_context& context, std::filesystem::path symlink
   master_.non_blocking(true);
 
   if (std::filesystem::is_symlink(symlink_)) std::filesystem::remove(symlink_);  // Left by a twin that was killed.
-  std::filesystem::create_symlink(device.data(), symlink_);
+  // By way of this process, so that a killed twin's link leads nowhere, not to whoever gets the pty's number next.
+  std::filesystem::create_symlink(fmt::format("/proc/{}/fd/{}", getpid(), slave_.native_handle()), symlink_);
 }
 
 PtyPort::~PtyPort() {

@@ -84,7 +84,9 @@ class Server::Loop {
       const auto links = twin_->device_links(device);
       auto& at = addresses_.devices[device];
       if (links.size() == 1) {
-        at["port"] = std::filesystem::absolute(folder / fmt::format("device-{}", ++number));
+        const bool fit_for_a_file = device.size() < 200 && device.find('/') == std::string::npos;
+        const auto name = fit_for_a_file ? "device-" + device : fmt::format("device.{}", ++number);
+        at["port"] = std::filesystem::absolute(folder / name);
         device_ptys_[device];
       } else {
         at["app"] = "tcp://" + sockets_.emplace_back(*context_, links[0], in_real_time_).host_and_port();

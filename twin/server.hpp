@@ -11,7 +11,7 @@
 namespace twin {
 
 struct ServerOptions {
-  std::filesystem::path folder;    // Gets the symlinks `gantry`, `feeders` and `device-N`. It is made if missing.
+  std::filesystem::path folder;    // Gets the symlinks `gantry`, `feeders` and `device-NAME`. It is made if missing.
   uint16_t port = 0;               // For the cameras, on 127.0.0.1. With 0 the system picks one.
   common::Seconds camera_lag = 0;  // Holds each frame back, as a buffering camera does.
 };

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 #include <stdexcept>
 #include <vector>
 
@@ -67,7 +68,14 @@ TextLine TesseractReader::read(const cv::Mat& line) {
 
 bool language_installed(const std::string& language) {
   tesseract::TessBaseAPI api;
-  return start_tesseract(api, language);
+  api.Init(nullptr, "");  // Finds the languages' folder without the 0.1 s that loading one takes.
+  std::vector<std::string> installed;
+  api.GetAvailableLanguagesAsVector(&installed);
+  std::istringstream parts(language + '+');
+  for (std::string part; std::getline(parts, part, '+');) {
+    if (std::ranges::find(installed, part) == installed.end()) return false;
+  }
+  return true;
 }
 
 }  // namespace vision

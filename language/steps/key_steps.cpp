@@ -124,7 +124,7 @@ std::vector<StepKind> key_steps() {
       {"enter_pin",
        "Type the card's PIN, or a wrong one, as a secret. Does not confirm.",
        "enter_pin: wrong",
-       {{"which"}},
+       {{"which", ParameterType::text, false, {"wrong"}}},
        true,
        build_enter_pin,
        true},

@@ -71,7 +71,7 @@ std::vector<StepKind> machine_steps() {
       {"power",
        "Switch the terminal's supply on or off, or cycle it.",
        "power: cycle",
-       {{"state", ParameterType::text, true}, {"off_for", ParameterType::duration}},
+       {{"state", ParameterType::text, true, {"on", "off", "cycle"}}, {"off_for", ParameterType::duration}},
        true,
        build_power},
   };

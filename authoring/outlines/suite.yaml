@@ -1,0 +1,62 @@
+title: An orchestrator suite, or a file of keywords and variables
+properties:
+  version: {$ref: version}
+  suite: {$ref: text, description: "Its name; by default the file's."}
+  description: {description: "A note for the reader."}
+  rig: {$ref: text, examples: [twin], description: "A rig file, or twin. --rig overrides it."}
+  import: {$ref: texts, description: "Files with keywords, variables and texts."}
+  include: {$ref: texts, description: "Other suites, or folders of them, to run after this one."}
+  tags: {$ref: texts, description: "Tags for every case."}
+  variables: {$ref: variables, description: "Values for ${name}."}
+  texts:
+    description: Variables with a value for each language.
+    type: [object, "null"]
+    additionalProperties: {type: object, additionalProperties: {$ref: texts}}
+  keywords:
+    description: Steps of your own, by name.
+    type: [object, "null"]
+    additionalProperties:
+      type: [object, array]
+      items: {$ref: step}
+      required: [steps]
+      properties:
+        description: {$ref: text, description: "Shown by 'orchestrator steps' and by editors."}
+        parameters: {description: "A list of names, or of {name: default}."}
+        steps: {$ref: steps}
+  setup: {$ref: steps, description: "Steps before each case."}
+  teardown: {$ref: steps, description: "Steps after each case, also after a failure."}
+  suite_setup: {$ref: steps, description: "Steps run once on each terminal, as it enters the suite."}
+  suite_teardown: {$ref: steps, description: "Steps run once on each terminal, as it leaves the suite."}
+  cases:
+    type: array
+    items:
+      required: [name, steps]
+      properties:
+        name: {$ref: text, description: "Unique in the suite. It may use variables."}
+        description: {$ref: text, description: "Shown in reports."}
+        tags: {$ref: texts, description: "For --include and --exclude."}
+        terminals:
+          description: any, each, a name or a list of names, or a model.
+          type: [string, number, array, object]
+          examples: [any, each]
+          properties:
+            model: {$ref: text, description: "Any one terminal of this model."}
+            any: {$ref: texts, description: "Any one of these terminals."}
+            each: {$ref: flag, description: "Run on every terminal that fits."}
+        model: {$ref: text, description: "A model file to use in place of the terminal's own."}
+        variables: {$ref: variables, description: "Values for ${name}."}
+        examples:
+          description: Rows of variables, or a CSV file of them. The case runs once for each.
+          type: [array, string, object]
+          items: {type: object}
+          minItems: 1
+          required: [file]
+          properties:
+            file: {$ref: text, description: "A CSV file whose header names the variables."}
+            separator: {type: string, examples: [",", ";", tab], description: "By default, the one in the header."}
+            encoding: {type: string, examples: [windows-1252, utf-16], description: "By default, UTF-8."}
+        critical: {$ref: flag, description: "With false, its verdict does not change the exit status."}
+        stop_on_failure: {$ref: flag, description: "Unless it passes, the rest of the suite is skipped."}
+        repeatable: {$ref: flag, description: "It may run again after being cut off."}
+        retries: {$ref: number, description: "Overrides --retries."}
+        steps: {$ref: steps}
