@@ -1,5 +1,8 @@
 #include "screens/grouping.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <boost/geometry/algorithms/disjoint.hpp>
 #include <boost/geometry/geometries/box.hpp>
 #include <boost/geometry/geometries/point.hpp>
@@ -43,6 +46,10 @@ class BoxIndex {
 };
 
 }  // namespace
+
+std::string box_text(const cv::Rect& box) {
+  return fmt::format("[{}, {}, {}, {}]", box.x, box.y, box.width, box.height);
+}
 
 cv::Rect grown(const cv::Rect& box, int by) {
   return {box.x - by, box.y - by, box.width + 2 * by, box.height + 2 * by};

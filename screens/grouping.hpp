@@ -1,9 +1,13 @@
 #pragma once
 
 #include <opencv2/core/types.hpp>
+#include <string>
 #include <vector>
 
 namespace screens {
+
+/// As in `[x, y, width, height]`.
+std::string box_text(const cv::Rect& box);
 
 cv::Rect grown(const cv::Rect& box, int by);
 cv::Point2d centre_of(const cv::Rect& box);

@@ -13,6 +13,8 @@ struct MatchOptions {
   bool all = false;  // Else the search may end at the first match that cannot be bettered.
 };
 
+inline constexpr size_t most_matches = 200;
+
 /// A match scores at least this.
 inline constexpr double least_match_score = 0.8;
 /// A place that was refused with a higher score than this proves no absence.
@@ -24,6 +26,9 @@ struct Match {
   double score = 0;     // From 0 to 1.
   std::string problem;  // Why it is no match, such as "it is dimmer". Empty for a match.
 };
+
+/// For messages: its box, scale and score, and why it was refused.
+std::string describe(const Match& match);
 
 struct Matches {
   std::vector<Match> found;      // The best first.

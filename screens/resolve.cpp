@@ -9,7 +9,7 @@
 #include "screens/match.hpp"
 #include "screens/picture.hpp"
 #include "screens/text_search.hpp"
-#include "screens/tree.hpp"
+
 #include "vision/screen_reader.hpp"
 
 namespace screens {
@@ -28,17 +28,19 @@ Candidates image_candidates(const cv::Mat& picture, const ImageFile& image) {
   Candidates candidates;
   const auto matches = find_image(decode_template(image.bytes), picture, {.all = true});
   for (const auto& match : matches.found) {
-    candidates.all.push_back(
-        {.box = match.box, .scores = fmt::format(", scale {:.2f}, score {:.2f}", match.scale, match.score)});
+    candidates.all.push_back({.box = match.box, .match = describe(match)});
   }
   if (const auto& nearest = matches.nearest) {
     candidates.nearest = nearest->box;
-    candidates.remark = fmt::format("the nearest is at {}, scale {:.2f}, score {:.2f}: {}", box_text(nearest->box),
-                                    nearest->scale, nearest->score, nearest->problem);
+    candidates.remark = "the nearest is " + describe(*nearest);
     if (nearest->score > doubtful_match_score)
-      candidates.all.push_back({.box = nearest->box, .support = Support::possible});
+      candidates.all.push_back({.box = nearest->box, .support = Support::possible, .match = describe(*nearest)});
   }
   return candidates;
+}
+
+std::string place_text(const Candidate& candidate) {
+  return candidate.match.empty() ? box_text(candidate.box) : candidate.match;
 }
 
 Resolution decide(const Candidates& candidates) {
@@ -53,7 +55,7 @@ Resolution decide(const Candidates& candidates) {
   for (const auto& rival : rivals) {
     if (rival.support != Support::sure) continue;
     resolution.places.push_back({rival.box});
-    boxes.push_back(box_text(rival.box) + rival.scores);
+    boxes.push_back(place_text(rival));
   }
   // A mere possibility keeps absence from being claimed, but does not rival a place that is sure.
   auto doubt = std::ranges::find(rivals, Support::likely, &Candidate::support);
@@ -62,7 +64,7 @@ Resolution decide(const Candidates& candidates) {
     resolution.outcome = Outcome::ambiguous;
     resolution.evidence = fmt::format("it fits {} places: {}", boxes.size(), common::join(boxes, "; "));
   } else if (doubt != rivals.end()) {
-    resolution = {.evidence = fmt::format("what is at {} is not clear enough to tell", box_text(doubt->box)),
+    resolution = {.evidence = fmt::format("it is not clear enough to tell at {}", place_text(*doubt)),
                   .nearest = doubt->box};
   } else if (!boxes.empty()) {
     resolution.outcome = Outcome::found;
@@ -231,7 +233,7 @@ class Resolver {
     std::vector<std::string> texts;
     for (const auto& element : screen_.elements) {
       if (element.kind != Class::text || element.covered || texts.size() > most_listed) continue;
-      texts.push_back(texts.size() < most_listed ? "'" + element.text() + "'" : "...");
+      texts.push_back(texts.size() < most_listed ? fmt::format("'{}'", element.text()) : "...");
     }
     const bool behind =
         std::ranges::count(text_candidates(screen_, wanted, true), Support::sure, &Candidate::support) > 0;

@@ -19,8 +19,8 @@ struct Candidate {
   int element = -1;  // Its place in the screen, if it is one.
   cv::Rect box;
   Support support = Support::sure;
-  bool whole = true;   // The wanted text is all of a line or a label.
-  std::string scores;  // Of an image, to follow its box in a message.
+  bool whole = true;  // The wanted text is all of a line or a label.
+  std::string match;  // For an image, its description.
 };
 
 /// Where the text shows, by the rules of `see`, either in front or behind a popup. A label gives its button or field.

@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "common/text.hpp"
+#include "screens/grouping.hpp"
 
 namespace screens {
 namespace {
@@ -17,10 +18,6 @@ cv::Scalar colour_of(Class kind) {
 }
 
 }  // namespace
-
-std::string box_text(const cv::Rect& box) {
-  return fmt::format("[{}, {}, {}, {}]", box.x, box.y, box.width, box.height);
-}
 
 std::string tree_text(const Screen& screen) {
   std::string text;

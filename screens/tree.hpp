@@ -13,7 +13,4 @@ std::string tree_text(const Screen& screen);
 /// A copy of the picture with each element's box in the colour of its class, above a key to the colours.
 cv::Mat tree_picture(const Screen& screen);
 
-/// As in `[x, y, width, height]`.
-std::string box_text(const cv::Rect& box);
-
 }  // namespace screens
