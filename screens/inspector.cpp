@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <opencv2/imgproc.hpp>
 
 #include "common/text.hpp"
 #include "screens/picture.hpp"
@@ -87,28 +88,61 @@ void check_images_of(const Locator& locator) {
 }  // namespace
 
 vision::Reading Inspector::inspect(const cv::Mat& frame, const vision::DisplaySetup& setup, const Inquiry& inquiry) {
-  auto reading = reader_.read_display(frame, setup);
-  if (inquiry.empty() || reading.camera_at_fault) return reading;
-  const auto display = setup.corners ? rectify(frame, *setup.corners) : Rectified{frame, cv::Matx33d::eye()};
-  const Placer placer(display.to_frame, frame.size(),
-                      setup.corners.value_or(common::Corners{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}}));
-  Screen screen;
-  if (inquiry.digits || !std::ranges::all_of(inquiry.locators, is_image_alone)) {
-    if (!parser_) parser_.emplace();
-    screen = parser_->parse(display.picture, setup.language);
+  constexpr size_t most_bytes = 24 << 20;
+  if (inquiry.empty() || frame.empty()) return reader_.read_display(frame, setup);
+  cv::Mat smoothed;
+  cv::blur(frame, smoothed, {3, 3});
+  auto seen = recall(smoothed, setup);
+  if (!seen) {
+    seen = {setup, smoothed, reader_.read_display(frame, setup)};
+    if (seen->reading.camera_at_fault) return seen->reading;
+    seen->display = setup.corners ? rectify(frame, *setup.corners) : Rectified{frame, cv::Matx33d::eye()};
   }
+  auto reading = seen->reading;
   try {
-    for (const auto& locator : inquiry.locators) {
-      reading.located.push_back(placer.located(is_image_alone(locator) ? resolve_image(display.picture, *locator.image)
-                                                                       : resolve(screen, locator)));
-    }
+    reading.located = locate(*seen, inquiry);
   } catch (const PictureError& error) {
     reading.located = {{.evidence = error.what()}};  // The file has changed since it was checked.
-    return reading;
   }
-  if (!inquiry.digits) return reading;
-  for (const auto& key : resolve_digits(screen)) reading.located.push_back(placer.located(key));
+  if (std::ranges::count(reading.located, vision::Located::Outcome::unreadable, &vision::Located::outcome) == 0) {
+    recent_.push_front(std::move(*seen));
+    recent_.resize(std::clamp<size_t>(most_bytes / (2 * frame.total() * frame.elemSize()), 1, recent_.size()));
+  }
   return reading;
+}
+
+// Frames are compared at their greatest difference in any colour, so one changed mark makes a new screen.
+std::optional<Inspector::Seen> Inspector::recall(const cv::Mat& smoothed, const vision::DisplaySetup& setup) {
+  constexpr double noise_levels = 16;
+  constexpr int most_reuses_in_a_row = 8;  // A wait that goes on may be held up by one unlucky frame.
+  const auto same = std::ranges::find_if(recent_, [&](const Seen& seen) {
+    return seen.setup == setup && seen.smoothed.size() == smoothed.size() &&
+           cv::norm(seen.smoothed, smoothed, cv::NORM_INF) <= noise_levels;
+  });
+  if (same == recent_.end()) return std::nullopt;
+  auto seen = std::move(*same);
+  seen.reuses_in_a_row = same == recent_.begin() ? seen.reuses_in_a_row + 1 : 0;
+  recent_.erase(same);
+  return seen.reuses_in_a_row <= most_reuses_in_a_row ? std::optional(std::move(seen)) : std::nullopt;
+}
+
+std::vector<vision::Located> Inspector::locate(Seen& seen, const Inquiry& inquiry) {
+  const auto screen = [&]() -> const Screen& {
+    if (!parser_) parser_.emplace();
+    if (!seen.screen) seen.screen = parser_->parse(seen.display.picture, seen.setup.language);
+    return *seen.screen;
+  };
+  const Placer placer(seen.display.to_frame, seen.smoothed.size(),
+                      seen.setup.corners.value_or(common::Corners{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}}));
+  std::vector<vision::Located> answers;
+  answers.reserve(inquiry.locators.size());
+  for (const auto& locator : inquiry.locators) {
+    answers.push_back(placer.located(is_image_alone(locator) ? resolve_image(seen.display.picture, *locator.image)
+                                                             : resolve(screen(), locator)));
+  }
+  if (!inquiry.digits) return answers;
+  for (const auto& key : resolve_digits(screen())) answers.push_back(placer.located(key));
+  return answers;
 }
 
 std::string describe(const Inquiry& inquiry) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <list>
 #include <optional>
 
 #include "screens/inquiry.hpp"
 #include "screens/parser.hpp"
+#include "screens/picture.hpp"
 #include "vision/screen_reader.hpp"
 
 namespace screens {
@@ -16,6 +18,20 @@ class Inspector {
   vision::Reading inspect(const cv::Mat& frame, const vision::DisplaySetup& setup, const Inquiry& inquiry);
 
  private:
+  /// A frame that was made out well, kept so that an unchanged screen is not parsed again.
+  struct Seen {
+    vision::DisplaySetup setup;
+    cv::Mat smoothed;
+    vision::Reading reading;
+    Rectified display;
+    std::optional<Screen> screen;
+    int reuses_in_a_row = 0;
+  };
+
+  std::optional<Seen> recall(const cv::Mat& smoothed, const vision::DisplaySetup& setup);
+  std::vector<vision::Located> locate(Seen& seen, const Inquiry& inquiry);
+
+  std::list<Seen> recent_;  // The last used first.
   vision::ScreenReader reader_;
   std::optional<ScreenParser> parser_;  // Made when first needed.
 };

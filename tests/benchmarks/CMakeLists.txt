@@ -6,3 +6,7 @@ add_executable(scheduling_benchmark scheduling.cpp)
 target_link_libraries(scheduling_benchmark PRIVATE execution test_support)
 
 add_dependencies(all_tests throughput_benchmark scheduling_benchmark)
+
+add_executable(touch_benchmark touch.cpp)
+target_link_libraries(touch_benchmark PRIVATE screens twin)
+add_dependencies(all_tests touch_benchmark)
