@@ -94,6 +94,12 @@ struct SurfaceReader {
     const float y = centre_of(ink).y;
     const float cap_px = ink.height;
     auto label = read({cv::Point2f(ink.x, y), cv::Point2f(ink.br().x, y), cap_px, cap_px, 1});
+    // With no neighbours to go by, the reader wavers between 0 and O. A zero is the narrower.
+    const bool oval = label && (label->line.text == "0" || label->line.text == "O" || label->line.text == "o");
+    if (oval && ink.width < 0.85 * ink.height) {
+      label->line.text = "0";
+      return label;
+    }
     if (!label || label->line.confidence < sure) return std::nullopt;
     const auto symbols = vision::symbols_of(label->line);
     const auto all = [&](auto test) { return std::ranges::all_of(symbols, test, &vision::Symbol::point); };

@@ -35,7 +35,8 @@ Resolution resolve(const Screen& screen, const Locator& locator);
 /// The same for an image alone, which needs no parsing.
 Resolution resolve_image(const cv::Mat& picture, const ImageFile& image);
 
-/// The keys of a PIN pad by digit, if each of the ten is read beyond doubt on exactly one key.
+/// The keys of a PIN pad by digit, if each of the ten is on exactly one key, and nine are read surely or alike by both
+/// readers.
 std::optional<std::array<cv::Rect, 10>> digit_keys(const Screen& screen);
 
 }  // namespace screens

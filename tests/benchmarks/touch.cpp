@@ -13,7 +13,8 @@ namespace {
 twin::TouchPage shuffled_pad(int seed) {
   twin::TouchPage page{.kind = twin::TouchPage::Kind::keypad};
   twin::Random random(seed, "pad");
-  for (size_t count = page.digits.size(); count > 1; --count) std::swap(page.digits[count - 1], page.digits[random.below(count)]);
+  for (size_t count = page.digits.size(); count > 1; --count)
+    std::swap(page.digits[count - 1], page.digits[random.below(count)]);
   return page;
 }
 
@@ -47,8 +48,9 @@ void measure(const char* name, twin::DisplayKind kind, int pads) {
       wrong += twin::touched_widget(kind, page, tap, tap) == std::to_string(digit) ? 0 : 1;
     }
   }
-  fmt::print("{}: {} of {} pads read from one frame; {} of {} taps off their key; CPU {:.0f} ms, and {:.1f} ms if unchanged\n",
-             name, read, pads, wrong, 10 * read, new_ms / pads, again_ms / std::max(read, 1));
+  fmt::print(
+      "{}: {} of {} pads read from one frame; {} of {} taps off their key; CPU {:.0f} ms, and {:.1f} ms if unchanged\n",
+      name, read, pads, wrong, 10 * read, new_ms / pads, again_ms / std::max(read, 1));
 }
 
 }  // namespace
