@@ -145,7 +145,15 @@ class CaseRunner : public RunnerActor::base, private execution::Station {
     return ask<std::string>(journal_, "the journal", disk_answer, LoadProgress{case_id, key});
   }
 
-  Task<> mark_touched(int64_t case_id) override { return store(TouchCase{case_id}); }
+  Task<> mark_touched(int64_t case_id) override {
+    const TouchCase touch{case_id};
+    co_await store(touch);
+    if (context_.setup.desk == nullptr) co_return {};
+    const Claim claim{case_id};
+    const bool allowed = co_await ask<bool>(scheduler_, "the coordinator", disk_answer, claim, false);
+    if (!allowed) throw execution::Interrupted();
+    co_return {};
+  }
   Task<> store_pin_attempts(int attempts) override { return store(PinAttempts{terminal_, attempts}); }
   Task<> finish_case(reports::CaseRecord record) override {
     auto records = std::make_shared<std::vector<reports::CaseRecord>>();

@@ -10,10 +10,13 @@ class JournalKeeper : public JournalActor::base {
 
   behavior_type make_behavior() override {
     return {
-        [this](const TouchCase& touch) { return durably([&] { setup_.journal.touch_case(touch.id); }); },
+        [this](const TouchCase& touch) { return durably([&](auto& journal) { journal.touch_case(touch.id); }); },
         [this](const FinishCases& finished) {
-          return durably([&] {
-            setup_.journal.finish_cases(*finished.records);
+          return store([&] {
+            if (auto* journal = setup_.journal) {
+              journal->note_status(status(reports::RunStatus::State::running));
+              journal->finish_cases(*finished.records);
+            }
             for (const auto& record : *finished.records) setup_.observer.case_finished(record, context_.now());
           });
         },
@@ -24,31 +27,39 @@ class JournalKeeper : public JournalActor::base {
         },
         [this](const EndRun& end) {
           using State = reports::RunStatus::State;
-          return store(
-              [&] { setup_.journal.set_status(status(end.interrupted ? State::interrupted : State::finished)); });
+          return record([&](auto& journal) {
+            journal.set_status(status(end.interrupted ? State::interrupted : State::finished));
+          });
         },
         [this](const BeginCase& begin) {
-          store([&] { setup_.journal.begin_case(begin.record); });
+          record([&](auto& journal) { journal.begin_case(begin.record); });
           setup_.observer.case_began(begin.record, context_.now());
         },
-        [this](const reports::GantrySpan& span) { store([&] { setup_.journal.add(span); }); },
+        [this](const reports::GantrySpan& span) {
+          record([&](auto& journal) { journal.add(span); });
+          setup_.observer.gantry_worked(span);
+        },
         [this](const reports::RigEvent& event) {
-          store([&] { setup_.journal.add(event); });
+          record([&](auto& journal) { journal.add(event); });
           setup_.observer.rig_event(event);
         },
         [this](const ShowStep& step) { setup_.observer.step_began(step.terminal, step.text, context_.now()); },
         [this](const SaveProgress& progress) {
-          store([&] { setup_.journal.add_progress(progress.id, progress.key, progress.bytes); });
+          if (progress_ == nullptr) return;
+          store([&] { progress_->add_progress(progress.id, progress.key, progress.bytes); });
           if (!std::exchange(sync_due_, true)) send(this, Tick{});
         },
         [this](const LoadProgress& which) {
           std::string bytes;
-          store([&] { bytes = setup_.journal.progress(which.id, which.key); });
+          if (progress_ != nullptr) store([&] { bytes = progress_->progress(which.id, which.key); });
           return bytes;
         },
         [this](Tick) {
           sync_due_ = false;
-          durably([&] { setup_.journal.sync(); });
+          store([&] {
+            progress_->note_status(status(reports::RunStatus::State::running));
+            progress_->sync();
+          });
         },
     };
   }
@@ -71,16 +82,21 @@ class JournalKeeper : public JournalActor::base {
     }
   }
 
-  caf::result<Done> durably(const std::function<void()>& write) {
-    return store([&] {
-      setup_.journal.note_status(status(reports::RunStatus::State::running));
-      write();
+  caf::result<Done> record(const std::function<void(reports::Journal&)>& write) {
+    return setup_.journal != nullptr ? store([&] { write(*setup_.journal); }) : Done{};
+  }
+
+  caf::result<Done> durably(const std::function<void(reports::Journal&)>& write) {
+    return record([&](auto& journal) {
+      journal.note_status(status(reports::RunStatus::State::running));
+      write(journal);
     });
   }
 
   const Context& context_;
   const RunSetup& setup_;
   SchedulerActor scheduler_;
+  reports::Journal* progress_ = setup_.journal != nullptr ? setup_.journal : setup_.progress;
   bool sync_due_ = false;
 };
 

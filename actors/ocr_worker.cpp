@@ -16,7 +16,7 @@ class OcrWorker : public OcrActor::base {
     return {
         [this](const ReadFrame& request) {
           auto promise = make_response_promise<vision::Reading>();
-          auto reading = reader_.inspect(request.frame.image, request.setup, request.inquiry);
+          auto reading = read(request);
           if (!context_.setup.world) return promise.deliver(std::move(reading));
           unsent_.emplace_back(promise, std::move(reading));
           delayed_send(this, timespan(virtual_reading_time), Tick{});
@@ -34,6 +34,13 @@ class OcrWorker : public OcrActor::base {
   }
 
  private:
+  vision::Reading read(const ReadFrame& request) {
+    const auto& [frame, setup, inquiry] = request;
+    auto* elsewhere = context_.setup.elsewhere;
+    auto reading = elsewhere != nullptr ? elsewhere->read_screen(frame.image, setup, inquiry) : std::nullopt;
+    return reading ? std::move(*reading) : reader_.inspect(frame.image, setup, inquiry);
+  }
+
   const Context& context_;
   screens::Inspector reader_;
   std::deque<std::pair<caf::typed_response_promise<vision::Reading>, vision::Reading>> unsent_;

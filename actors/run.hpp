@@ -5,6 +5,8 @@
 #include <memory>
 
 #include "execution/dispatcher.hpp"
+#include "execution/elsewhere.hpp"
+#include "execution/order_desk.hpp"
 #include "execution/run_job.hpp"
 #include "protocols/frame_source.hpp"
 #include "protocols/link.hpp"
@@ -39,6 +41,20 @@ struct NodeStatus {
   bool up = true;  // It can take cases.
 };
 
+/// How far a run on many rigs has come.
+struct LabProgress {
+  struct Queued {
+    std::string name;
+    std::string terminal;  // If only one can run it.
+    int64_t round = 1;
+  };
+
+  bool simulated = false;
+  std::optional<int64_t> total;  // It grows when a node joins.
+  int64_t taken = 0;
+  std::vector<Queued> next;
+};
+
 /// Told of results only once they are durable. Called by one thread at a time.
 class RunObserver {
  public:
@@ -47,6 +63,8 @@ class RunObserver {
   virtual void step_began(const std::string& terminal, const std::string& text, Seconds now) = 0;
   virtual void case_finished(const reports::CaseRecord& record, Seconds now) = 0;
   virtual void rig_event(const reports::RigEvent& event) = 0;
+  virtual void gantry_worked(const reports::GantrySpan& /*span*/) {}
+  virtual void lab_progressed(const LabProgress& /*progress*/) {}
   virtual void nodes_changed(const std::vector<NodeStatus>& /*nodes*/) {}
 };
 
@@ -64,7 +82,7 @@ class RigWatcher {
 
 struct RunSetup {
   const execution::RunPlan& plan;
-  reports::Journal& journal;
+  reports::Journal* journal;  // Null on a node, whose observer must make each result durable.
   reports::CardLedger& ledger;
   RunObserver& observer;
   execution::RunLimits limits;
@@ -77,7 +95,10 @@ struct RunSetup {
   std::function<bool()> paused = [] { return false; };  // No case starts while it holds. Asked on any thread.
   RigWatcher* watcher = nullptr;
   execution::Operator operate;
-  int workers = 0;  // For simulating controllers. 0 gives one for each core.
+  int workers = 0;                       // For simulating controllers. 0 gives one for each core.
+  execution::OrderDesk* desk = nullptr;  // On a node: where its cases come from.
+  reports::Journal* progress = nullptr;  // On a node: where long steps may keep their progress.
+  execution::Elsewhere* elsewhere = nullptr;
 };
 
 struct RunEnd {

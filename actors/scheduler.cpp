@@ -1,4 +1,5 @@
 #include "actors/crew.hpp"
+#include "actors/node_orders.hpp"
 
 namespace actors {
 namespace {
@@ -25,7 +26,9 @@ class Scheduler : public SchedulerActor::base {
       : SchedulerActor::base(config),
         context_(*context),
         end_promise_(*end),
-        dispatcher_(context->setup.plan, context->setup.limits, context->setup.starting_state),
+        orders_(context->setup.desk != nullptr ? std::make_unique<NodeOrders>(*context) : nullptr),
+        dispatcher_(context->setup.plan, context->setup.limits, context->setup.starting_state,
+                    orders_ ? orders_->cases() : nullptr),
         jobs_(context->setup.plan.lane_count()) {}
 
   behavior_type make_behavior() override {
@@ -41,6 +44,16 @@ class Scheduler : public SchedulerActor::base {
           grant();
         },
         [this](YieldQuery) { return arbiter_.must_yield(context_.now()); },
+        [this](Claim claim) {
+          auto promise = make_response_promise<bool>();
+          orders_->claim(claim.id, promise);
+          return promise;
+        },
+        [this](const execution::Orders& orders) {
+          orders_->follow(orders, dispatcher_);
+          if (orders.course == execution::Orders::Course::interrupt) stop("");
+          dispatch();
+        },
         [this](const JobDone& done) { finish_job(done); },
         [this](const DeviceState& state) { note_device(state); },
         [this](const Interrupt& interrupt) { stop(interrupt.cause); },
@@ -53,6 +66,7 @@ class Scheduler : public SchedulerActor::base {
 
   void on_exit() override {
     turns_.clear();
+    orders_.reset();
     crew_.dismiss();
     if (!ended_) end_.failure = "the scheduler stopped working";
     end_promise_.set_value(end_);
@@ -100,7 +114,8 @@ class Scheduler : public SchedulerActor::base {
       const FinishCases finished{std::make_shared<std::vector<reports::CaseRecord>>(std::move(records))};
       request(crew_.journal, timespan(journal_deadline), finished).then([](Done) {}, [](const caf::error&) {});
     }
-    if (dispatcher_.done()) close();
+    if (orders_) orders_->report(dispatcher_);
+    if (dispatcher_.done() && (!orders_ || orders_->closed())) close();
   }
 
   void note_device(const DeviceState& news) {
@@ -146,6 +161,8 @@ class Scheduler : public SchedulerActor::base {
     if (end_.failure.empty()) end_.failure = cause;
     if (std::exchange(end_.interrupted, true)) return;
     dispatcher_.interrupt();
+    // Through the desk, so that a virtual clock stops waiting for the coordinator.
+    if (orders_) context_.setup.desk->deliver({.course = execution::Orders::Course::interrupt});
     for (const auto& job : jobs_) {
       if (job && job->kind != Job::Kind::take_card_out) send(crew_.runners[job->lane], Abort{});
     }
@@ -192,6 +209,7 @@ class Scheduler : public SchedulerActor::base {
   std::promise<RunEnd>& end_promise_;
   RunEnd end_;
   Crew crew_;
+  std::unique_ptr<NodeOrders> orders_;  // Only on a node.
   execution::Dispatcher dispatcher_;
   planning::GantryArbiter arbiter_;
   std::vector<std::optional<Job>> jobs_;                    // By lane.

@@ -86,7 +86,7 @@ class Run {
         watch_ != nullptr ? watch_->begin({*plan_, limits, state_.finished, earlier.rig_seconds, options_.out}, console)
                           : console;
     actors::RunSetup setup{*plan_,
-                           *journal_,
+                           &*journal_,
                            *ledger_,
                            observer,
                            limits,

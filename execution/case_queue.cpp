@@ -7,7 +7,6 @@ namespace execution {
 namespace {
 
 constexpr int64_t rounds_ahead = 3;  // How far a quick lane may get ahead of a slow one.
-constexpr size_t furthest_search = 200;
 
 std::vector<int> lanes_of(const PlannedCase& planned) {
   std::vector<int> lanes(planned.placements.size());
@@ -90,25 +89,18 @@ std::optional<int64_t> CaseQueue::take(int lane, const Chooser& choose) {
     size_t set;
     size_t index;
   };
-  std::optional<Place> chosen;
-  std::optional<Place> otherwise;
-  bool wants_cure = false;
-  size_t searched = 0;
+  CasePick<Place> pick;
   const auto search = [&](Batch& batch) {
     for (auto& [set, queue] : batch.queues) {
-      for (size_t i = 0; i < queue.size() && has_lane(lane_sets_[set], lane) && !chosen && searched < furthest_search;
-           ++i) {
+      for (size_t i = 0; i < queue.size() && has_lane(lane_sets_[set], lane) && !pick.settled(); ++i) {
         const auto liking = choose(plan_.case_of(queue[i]));
         if (liking == Liking::never) break;
-        if (liking == Liking::cures || (liking == Liking::fine && !wants_cure)) chosen = {&batch, set, i};
-        if (liking != Liking::leave && !otherwise) otherwise = {&batch, set, i};
-        wants_cure = true;
-        ++searched;
+        pick.consider({&batch, set, i}, liking);
       }
     }
   };
   const bool may_lay_out = may_have_work(lane, choose);
-  for (int64_t from = 0; !chosen && searched < furthest_search;) {
+  for (int64_t from = 0; !pick.settled();) {
     auto batch = batches_.lower_bound(from);
     while (batch == batches_.end() && may_lay_out && lay_out_batch(false)) batch = batches_.lower_bound(from);
     if (batch == batches_.end()) break;
@@ -119,7 +111,7 @@ std::optional<int64_t> CaseQueue::take(int lane, const Chooser& choose) {
     search(batch->second);
     from = batch->first + 1;
   }
-  if (!chosen) chosen = otherwise;
+  const auto chosen = pick.result();
   if (!chosen) return std::nullopt;
   auto& queue = chosen->batch->queues[chosen->set];
   const auto id = queue[chosen->index];

@@ -1,48 +1,29 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <map>
 #include <optional>
 #include <unordered_set>
 
-#include "execution/run_plan.hpp"
+#include "execution/case_source.hpp"
 
 namespace execution {
 
 /// The cases still to run, round after round. Rounds are laid out only as they come near, so its size and cost do not
 /// grow with their number. A case's id is its round times the plan's size, plus its place in the plan.
-class CaseQueue {
+class CaseQueue : public CaseSource {
  public:
-  /// How much a lane wants a case.
-  enum class Liking {
-    fine,
-    cures,  // Goes ahead of one that is `risky`.
-    risky,  // Taken in its turn unless one that `cures` is queued.
-    leave,  // Like `risky`, but better left to another lane.
-    never,
-  };
-  using Chooser = std::function<Liking(const PlannedCase&)>;
-
   /// Without `rounds` it is endless.
   CaseQueue(const RunPlan& plan, std::optional<int64_t> rounds, std::optional<uint64_t> shuffle_seed,
             std::unordered_set<int64_t> finished);
 
-  /// The next case for a lane, which then counts as running until `finish`.
-  std::optional<int64_t> take(int lane, const Chooser& choose);
-  void finish(int64_t id);
-  /// Queues a taken case again. It must still be finished.
-  void put_back(int64_t id);
-  /// Whether the lane may yet get a case, as far as can be told now.
-  bool may_have_work(int lane, const Chooser& choose) const;
-
-  /// Removes and returns the laid-out cases that `doomed` picks; with `all_rounds`, those of a finite queue's later
-  /// rounds too.
-  std::vector<int64_t> remove_if(const std::function<bool(int64_t)>& doomed, bool all_rounds = false);
-
-  bool endless() const { return endless_; }
-  /// Grows whenever more is laid out.
-  int64_t laid_out() const { return next_batch_; }
+  std::optional<int64_t> take(int lane, const Chooser& choose) override;
+  void finish(int64_t id) override;
+  void put_back(int64_t id) override;
+  bool may_have_work(int lane, const Chooser& choose) const override;
+  std::vector<int64_t> remove_if(const std::function<bool(int64_t)>& doomed, bool all_rounds) override;
+  bool endless() const override { return endless_; }
+  int64_t laid_out() const override { return next_batch_; }
 
  private:
   /// Neighbouring cases of one suite that may run in any order. A `stop_on_failure` case is a segment of its own.

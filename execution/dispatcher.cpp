@@ -4,18 +4,19 @@
 
 #include <algorithm>
 
+#include "execution/case_queue.hpp"
+
 namespace execution {
 
-Dispatcher::Dispatcher(const RunPlan& plan, RunLimits limits, StartingState state)
+Dispatcher::Dispatcher(const RunPlan& plan, RunLimits limits, StartingState state, std::shared_ptr<CaseSource> source)
     : plan_(plan),
       limits_(limits),
-      queue_(plan, limits.rounds, limits.shuffle_seed, state.finished),
+      queue_(source ? std::move(source)
+                    : std::make_shared<CaseQueue>(plan, limits.rounds, limits.shuffle_seed, state.finished)),
       lanes_(plan.lane_count()),
       first_attempts_(std::move(state.attempts)),
-      suite_teardown_id_(first_suite_teardown_id) {
-  // Each other terminal may take the gantry for its longest case meanwhile; the last share is for parking.
-  for (const auto& planned : plan.cases)
-    margin_to_finish_ = std::max(margin_to_finish_, planned.profile.gantry_time * (plan.plain_lane() + 1));
+      margin_to_finish_(plan.margin_to_finish()),
+      suite_teardown_id_(state.next_teardown_id) {
   for (const auto id : state.finished) suite_teardown_id_ = std::max(suite_teardown_id_, id + 1);
   for (const auto id : state.unsuccessful) {
     if (id < first_suite_teardown_id) note_unsuccessful(id);
@@ -67,7 +68,7 @@ std::optional<Job> Dispatcher::next_job(int lane, Seconds now) {
   if (working && !paused_) take_case(lane, now);
   const bool more_to_come =
       working && !stopped_ &&
-      (state.next_case || queue_.may_have_work(lane, [&](auto& planned) { return liking(lane, planned); }));
+      (state.next_case || queue_->may_have_work(lane, [&](auto& planned) { return liking(lane, planned); }));
   state.held_by_pause = paused_ && more_to_come;
   const bool leaves_suite =
       state.suite != nullptr && (state.next_case ? state.next_case->suite != state.suite : !more_to_come);
@@ -92,14 +93,14 @@ std::optional<Job> Dispatcher::next_job(int lane, Seconds now) {
 void Dispatcher::take_case(int lane, Seconds now) {
   auto& state = lanes_[lane];
   while (!state.next_case && !stopped_ && !held_up(lane)) {
-    const auto id = queue_.take(lane, [&](auto& planned) { return liking(lane, planned); });
+    const auto id = queue_->take(lane, [&](auto& planned) { return liking(lane, planned); });
     if (!id) return;
     const auto& planned = plan_.case_of(*id);
     const Seconds expected = planned.profile.total_time + margin_to_finish_;
     if (now + expected > limits_.finish_by) stop("it would not have ended by the time given to --finish-by", now);
     if (auto record = verdict_without_running(*id, now)) {
-      if (!stopped_ || !queue_.endless()) records_.push_back(std::move(*record));
-      queue_.finish(*id);
+      if (!stopped_ || !queue_->endless()) records_.push_back(std::move(*record));
+      queue_->finish(*id);
       continue;
     }
     const auto place =
@@ -129,19 +130,15 @@ bool Dispatcher::can_run(int lane, const PlannedCase& planned) const {
   return !lanes_[lane].withdrawn && !lanes_[lane].failed_setups.contains(planned.suite);
 }
 
-CaseQueue::Liking Dispatcher::liking(int lane, const PlannedCase& planned) const {
-  using Liking = CaseQueue::Liking;
+Liking Dispatcher::liking(int lane, const PlannedCase& planned) const {
   if (!can_run(lane, planned)) return Liking::never;
-  const auto has_room = [&](int on) {
-    const auto& card = plan_.terminal_of(on)->card;
-    return !card || !card->tries || lanes_[on].pin_attempts + planned.profile.wrong_pins < *card->tries;
-  };
-  if (planned.profile.wrong_pins == 0) return planned.profile.right_pin ? Liking::cures : Liking::fine;
-  if (lanes_[lane].pin_attempts == 0 || !plan_.terminal_of(lane)->card->tries) return Liking::fine;
-  const auto elsewhere = [&](const Placement& other) { return can_run(other.lane, planned) && has_room(other.lane); };
-  return !has_room(lane) && std::any_of(planned.placements.begin(), planned.placements.end(), elsewhere)
-             ? Liking::leave
-             : Liking::risky;
+  const auto card_in = [&](int on) { return CardState{lanes_[on].pin_attempts, plan_.card_tries(on)}; };
+  const auto& profile = planned.profile;
+  return card_in(lane).liking(profile.wrong_pins, profile.right_pin, [&] {
+    return std::any_of(planned.placements.begin(), planned.placements.end(), [&](const Placement& other) {
+      return can_run(other.lane, planned) && card_in(other.lane).has_room(profile.wrong_pins);
+    });
+  });
 }
 
 void Dispatcher::finished(const Job& job, const JobResult& result, Seconds now) {
@@ -169,6 +166,7 @@ void Dispatcher::finish_case(const Job& job, const JobResult& result) {
   if (result.suite_setup_failed) state.suite = failed ? state.suite : nullptr;
   if (result.suite_setup_failed && failed) {
     state.failed_setups[job.suite] = result.message;
+    queue_->note_setback(job.lane, job.suite, result.message);
     ++setbacks_;
   }
   // After an error the outcome of what was pressed is unknown, so it is not pressed again.
@@ -181,20 +179,20 @@ void Dispatcher::finish_case(const Job& job, const JobResult& result) {
     return;
   }
   if (result.verdict != reports::Verdict::passed) note_unsuccessful(job.id);
-  queue_.finish(job.id);
+  queue_->finish(job.id);
 }
 
 void Dispatcher::note_unsuccessful(int64_t id) {
   const auto& planned = plan_.case_of(id);
   if (planned.source->critical) ++failures_;
   if (planned.source->stop_on_failure) ++setbacks_;
-  if (planned.source->stop_on_failure)
-    stopped_suites_.try_emplace({id / static_cast<int64_t>(plan_.cases.size()), planned.suite}, id);
+  if (planned.source->stop_on_failure) stopped_suites_.try_emplace({id / plan_.ids_per_round(), planned.suite}, id);
 }
 
 void Dispatcher::withdraw(int lane, const std::string& reason, Seconds now) {
   if (lanes_[lane].withdrawn) return;
   lanes_[lane].withdrawn = reason;
+  queue_->note_setback(lane, nullptr, reason);
   ++setbacks_;
   events_.push_back({now, reports::RigEvent::Kind::withdrawn, plan_.terminal_of(lane)->name, reason});
 }
@@ -202,7 +200,7 @@ void Dispatcher::withdraw(int lane, const std::string& reason, Seconds now) {
 void Dispatcher::withdraw_all(const std::string& reason, Seconds now) {
   for (int lane = 0; plan_.terminal_of(lane) != nullptr; ++lane) withdraw(lane, reason, now);
   // Without its terminals, an endless run would only repeat the cases that need none.
-  if (queue_.endless()) stop(reason, now);
+  if (queue_->endless() && !plan_.in_lab) stop(reason, now);
 }
 
 void Dispatcher::stop(const std::string& reason, Seconds now) {
@@ -225,7 +223,7 @@ std::optional<reports::CaseRecord> Dispatcher::verdict_without_running(int64_t i
     record.started = now;
     return record;
   };
-  const auto stopper = stopped_suites_.find({id / static_cast<int64_t>(plan_.cases.size()), planned.suite});
+  const auto stopper = stopped_suites_.find({id / plan_.ids_per_round(), planned.suite});
   if (stopper != stopped_suites_.end() && id > stopper->second &&
       plan_.case_of(stopper->second).source != planned.source) {
     return result(reports::Verdict::skipped,
@@ -245,24 +243,24 @@ bool Dispatcher::drop_cases_that_cannot_run(Seconds now, bool all_rounds) {
   const auto impaired = [](const LaneState& lane) { return lane.withdrawn || !lane.failed_setups.empty(); };
   if (interrupted_ || (!stopped_ && stopped_suites_.empty() && std::none_of(lanes_.begin(), lanes_.end(), impaired)))
     return false;
-  const auto state = std::pair(queue_.laid_out(), setbacks_);
+  const auto state = std::pair(queue_->laid_out(), setbacks_);
   if (std::exchange(last_reviewed_, state) == state && !all_rounds) return false;
   bool changed = false;
   // An endless run has no "rest" to report as skipped.
-  const bool recorded = !stopped_ || !queue_.endless();
+  const bool recorded = !stopped_ || !queue_->endless();
   for (int lane = 0; lane < plan_.lane_count(); ++lane) {
     auto& next = lanes_[lane].next_case;
     if (!next || (!stopped_ && can_run(lane, plan_.case_of(next->id)))) continue;
     // A retry that cannot run leaves the result that it had.
     if (next->attempt > 1) note_unsuccessful(next->id);
-    if (next->attempt == 1) queue_.put_back(next->id);
-    queue_.finish(next->id);
+    if (next->attempt == 1) queue_->put_back(next->id);
+    queue_->finish(next->id);
     next.reset();
     changed = true;
     if (alone_ == lane) alone_.reset();
   }
   const auto doomed = [&](int64_t id) { return verdict_without_running(id, now).has_value(); };
-  for (const auto id : queue_.remove_if(doomed, all_rounds || stopped_)) {
+  for (const auto id : queue_->remove_if(doomed, all_rounds || stopped_)) {
     if (recorded) records_.push_back(*verdict_without_running(id, now));
     changed = true;
   }

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "execution/case_queue.hpp"
+#include <unordered_set>
+
+#include "execution/case_source.hpp"
 #include "execution/job.hpp"
 
 namespace execution {
@@ -22,12 +24,14 @@ struct StartingState {
   std::map<int, int> pin_attempts;    // By lane.
   std::set<int> lanes_to_recover;
   bool cards_may_be_in = false;
+  int64_t next_teardown_id = first_suite_teardown_id;
 };
 
 /// Decides which job each lane does next.
 class Dispatcher {
  public:
-  Dispatcher(const RunPlan& plan, RunLimits limits, StartingState state);
+  /// Without a `source`, it queues the plan's cases itself.
+  Dispatcher(const RunPlan& plan, RunLimits limits, StartingState state, std::shared_ptr<CaseSource> source = nullptr);
 
   /// Jobs for the lanes that are free. Call after every change.
   std::vector<Job> next_jobs(Seconds now);
@@ -38,12 +42,17 @@ class Dispatcher {
   /// While paused no case starts. Those under way finish, and their terminals are recovered, so no prompt is left.
   void set_paused(bool paused) { paused_ = paused; }
   bool paused() const { return paused_; }
+  /// Cases under way end as usual, and no other begins.
+  void stop(const std::string& reason, Seconds now);
+  /// For a case whose earlier attempts were made elsewhere.
+  void begin_at_attempt(int64_t id, int attempt) { first_attempts_[id] = attempt; }
   /// Nothing that needs the gantry can run any more.
   void withdraw_all(const std::string& reason, Seconds now);
 
   /// Results of cases that will not run, and what the run log should say.
   std::vector<reports::CaseRecord> take_records() { return std::exchange(records_, {}); }
   std::vector<reports::RigEvent> take_events() { return std::exchange(events_, {}); }
+  int pin_attempts(int lane) const { return lanes_[lane].pin_attempts; }
   /// Valid after `next_jobs`.
   bool done() const;
 
@@ -64,7 +73,7 @@ class Dispatcher {
 
   std::optional<Job> next_job(int lane, Seconds now);
   void take_case(int lane, Seconds now);
-  CaseQueue::Liking liking(int lane, const PlannedCase& planned) const;
+  Liking liking(int lane, const PlannedCase& planned) const;
   bool can_run(int lane, const PlannedCase& planned) const;
   bool may_start(int lane) const;
   bool are_free(const DeviceSet& devices) const;
@@ -73,14 +82,13 @@ class Dispatcher {
   void finish_case(const Job& job, const JobResult& result);
   void note_unsuccessful(int64_t id);
   void withdraw(int lane, const std::string& reason, Seconds now);
-  void stop(const std::string& reason, Seconds now);
   std::optional<reports::CaseRecord> verdict_without_running(int64_t id, Seconds now) const;
   /// Tells whether anything changed.
   bool drop_cases_that_cannot_run(Seconds now, bool all_rounds);
 
   const RunPlan& plan_;
   RunLimits limits_;
-  CaseQueue queue_;
+  std::shared_ptr<CaseSource> queue_;
   std::vector<LaneState> lanes_;
   std::map<int64_t, int> first_attempts_;
   std::map<std::pair<int64_t, const language::Suite*>, int64_t> stopped_suites_;  // By round: the case that failed.
@@ -91,7 +99,7 @@ class Dispatcher {
   int64_t failures_ = 0;
   int64_t setbacks_ = 0;  // Counts all that can doom a queued case, so that the queue is searched only after one.
   std::pair<int64_t, int64_t> last_reviewed_;
-  Seconds margin_to_finish_ = 0;
+  Seconds margin_to_finish_;
   int64_t suite_teardown_id_;
   std::vector<reports::CaseRecord> records_;
   std::vector<reports::RigEvent> events_;

@@ -30,6 +30,7 @@ class PlanMaker {
   PlanMaker(const Selection& selection, RunPlan& plan) : selection_(selection), plan_(plan) {}
 
   void make() {
+    plan_.in_lab = selection_.part.has_value();
     plan_.suites = language::load_suites(selection_.paths, diagnostics_);
     read_overrides();
     const auto before_rig = diagnostics_.count();
@@ -44,7 +45,8 @@ class PlanMaker {
       }
     }
     diagnostics_.throw_if_any();
-    if (plan_.cases.empty()) throw language::InputError(nothing_selected());
+    if (plan_.cases.empty() && plan_.unfit.empty() && !(plan_.in_lab && plan_.rig))
+      throw language::InputError(nothing_selected());
     assign_device_lanes(plan_);
   }
 
@@ -63,6 +65,10 @@ class PlanMaker {
   }
 
   void load_rig() {
+    if (selection_.part) {
+      plan_.rig = selection_.part->rig;
+      return diagnostics_.secrets().add_all(selection_.part->rig_secrets);
+    }
     std::optional<language::Node> name;
     if (!selection_.rig.empty()) name = language::Node::scalar(selection_.rig);
     const auto file_of = [](const language::Node& node) {
@@ -134,13 +140,14 @@ class PlanMaker {
     if (!pinned && !needs_terminal(source.steps) && !needs_terminal(suite.setup) && !needs_terminal(suite.teardown)) {
       return {{plan_.plain_lane()}};
     }
+    if (!plan_.rig && plan_.in_lab) throw Mistake(source.where, "this case needs a terminal, and no node offers one");
     if (!plan_.rig) {
       throw Mistake(suite.where, "this suite needs a rig, and names none",
                     "add 'rig: FILE' to it, or run with --rig FILE, or with --rig twin for the simulated one");
     }
     const auto& rig = *plan_.rig;
     for (const auto& name : choice.names) {
-      if (rig.find_terminal(name.text) != nullptr) continue;
+      if (plan_.in_lab || rig.find_terminal(name.text) != nullptr) continue;
       auto known = rig.terminal_names();
       known.insert(known.end(), {"any", "each"});
       throw Mistake(name.where, fmt::format("the rig has no terminal '{}'", name.text),
@@ -150,7 +157,9 @@ class PlanMaker {
     std::vector<std::string> models;
     for (int lane = 0; const auto* terminal = plan_.terminal_of(lane); ++lane) {
       models.push_back(terminal->model->name);
-      const auto named = [&](const language::Node& name) { return name.text == terminal->name; };
+      const auto named = [&](const language::Node& name) {
+        return name.text == terminal->name || name.text == full_name(*terminal);
+      };
       if (!choice.names.empty() && std::none_of(choice.names.begin(), choice.names.end(), named)) continue;
       if (choice.model && common::fold(choice.model->text) != common::fold(terminal->model->name)) continue;
       if (source.model) {
@@ -161,6 +170,7 @@ class PlanMaker {
       placements.push_back({lane, terminal});
     }
     if (!placements.empty()) return placements;
+    if (!choice.names.empty() && plan_.in_lab) throw Mistake(choice.where, "no such terminal is offered");
     if (!choice.model) throw Mistake(source.where, "this case needs a terminal, and the rig has none");
     throw Mistake(choice.model->where, fmt::format("no terminal has the model '{}'", choice.model->text),
                   common::suggest(choice.model->text, models));
@@ -168,21 +178,74 @@ class PlanMaker {
 
   void add_case(const language::Suite& suite, const language::Case& source) {
     known_tags_.insert(source.tags.begin(), source.tags.end());
+    first_entry_ = plan_.entries;
+    plan_.entries += std::max<int64_t>(std::ssize(source.examples), 1);
     if (!tags_selected(source)) return;
-    const auto placements = placements_of(suite, source);
-    for (size_t index = 0; index < std::max<size_t>(source.examples.size(), 1); ++index) {
-      auto row = std::make_shared<language::Definitions>();
-      if (!source.examples.empty()) {
-        for (const auto& entry : source.examples[index].entries) row->emplace(entry.key, entry.value);
+    if (plan_.in_lab) return add_case_if_it_fits(suite, source);
+    add_runs(suite, source, placements_of(suite, source));
+  }
+
+  // What is a mistake on this rig may be none on another node's.
+  void add_case_if_it_fits(const language::Suite& suite, const language::Case& source) {
+    auto others = std::exchange(diagnostics_, {});
+    diagnostics_.secrets() = plan_.secrets;
+    const auto before = plan_.cases.size();
+    bool placed = false;
+    diagnostics_.attempt([&] {
+      const auto placements = placements_of(suite, source);
+      placed = true;
+      add_runs(suite, source, placements);
+    });
+    try {
+      std::exchange(diagnostics_, std::move(others)).throw_if_any();
+    } catch (const language::InputError& mistakes) {
+      plan_.cases.resize(before);
+      std::erase_if(suite_variables_, [&](auto& known) { return known.first.first == &suite; });
+      for (auto& planned : rows_of(suite, source)) {
+        if (name_and_select(planned))
+          plan_.unfit.push_back({std::move(planned), mistakes.what(), placed && source.terminals.each});
       }
-      if (!source.terminals.each) add_run({&suite, &source, "", "", row, placements}, index);
-      for (size_t i = 0; source.terminals.each && i < placements.size(); ++i) {
-        add_run({&suite, &source, "", "", row, {placements[i]}}, index);
-      }
+    }
+    for (auto i = before; i < plan_.cases.size(); ++i) {
+      const auto& planned = plan_.cases[i];
+      const int terminal = source.terminals.each ? selection_.part->first_terminal + planned.placements[0].lane + 1 : 0;
+      plan_.case_by_id[planned.entry * LabPart::ids_per_entry + terminal] = i;
     }
   }
 
-  void add_run(PlannedCase planned, size_t row) {
+  std::vector<PlannedCase> rows_of(const language::Suite& suite, const language::Case& source) const {
+    std::vector<PlannedCase> rows;
+    for (int64_t entry = first_entry_; entry < plan_.entries; ++entry) {
+      auto row = std::make_shared<language::Definitions>();
+      if (!source.examples.empty()) {
+        for (const auto& given : source.examples[entry - first_entry_].entries) row->emplace(given.key, given.value);
+      }
+      rows.push_back({.suite = &suite, .source = &source, .row = row, .entry = entry});
+    }
+    return rows;
+  }
+
+  void add_runs(const language::Suite& suite, const language::Case& source, const std::vector<Placement>& placements) {
+    for (const auto& row : rows_of(suite, source)) {
+      if (!source.terminals.each) add_run(row, placements);
+      for (size_t i = 0; source.terminals.each && i < placements.size(); ++i) add_run(row, {placements[i]});
+    }
+  }
+
+  void add_run(PlannedCase planned, std::vector<Placement> placements) {
+    planned.placements = std::move(placements);
+    if (!name_and_select(planned)) return;
+    for (auto& placement : planned.placements) add_profile(planned, placement);
+    plan_.cases.push_back(std::move(planned));
+  }
+
+  std::string full_name(const language::Terminal& terminal) const {
+    return selection_.part ? name_in_lab(selection_.part->node, terminal.name) : terminal.name;
+  }
+
+  // Without placements, a case for each terminal gets the part of its key that they all share.
+  bool name_and_select(PlannedCase& planned) {
+    const size_t row = planned.entry - first_entry_;
     const auto& source = *planned.source;
     const auto* only_terminal = planned.placements.size() == 1 ? planned.placements[0].terminal : nullptr;
     auto variables = plan_.interpreter(planned.suite, &planned, only_terminal).variables();
@@ -193,15 +256,17 @@ class PlanMaker {
       name += " [" + values.substr(1, values.size() - 2) + "]";
     }
     planned.name = variables.secrets().mask(name);
-    planned.key = plan_.secrets.mask(
-        fmt::format("{} / {} / {} / {} / {}", planned.suite->where.file->path.filename().string(), planned.suite->name,
-                    source.name, row + 1, source.terminals.each ? only_terminal->name : "any"));
+    const auto place = !source.terminals.each ? "any" : only_terminal != nullptr ? full_name(*only_terminal) : "";
+    planned.key =
+        plan_.secrets.mask(fmt::format("{} / {} / {} / {} / {}", planned.suite->where.file->path.filename().string(),
+                                       planned.suite->name, source.name, row + 1, place));
     known_names_.push_back(planned.name);
     const auto& globs = selection_.case_globs;
-    if (!globs.empty() && !matches_any(globs, name) && !matches_any(globs, source.name)) return;
-    if (selection_.only_keys && !selection_.only_keys->contains(planned.key)) return;
-    for (auto& placement : planned.placements) add_profile(planned, placement);
-    plan_.cases.push_back(std::move(planned));
+    if (!globs.empty() && !matches_any(globs, name) && !matches_any(globs, source.name)) return false;
+    if (!selection_.only_keys) return true;
+    const auto found = selection_.only_keys->lower_bound(planned.key);
+    return found != selection_.only_keys->end() &&
+           (place.empty() ? found->starts_with(planned.key) : *found == planned.key);
   }
 
   void add_profile(PlannedCase& planned, Placement& place) {
@@ -266,6 +331,7 @@ class PlanMaker {
   std::optional<planning::PathPlanner> planner_;
   std::map<std::pair<const language::Suite*, const language::Terminal*>, language::Bindings> suite_variables_;
   std::map<std::pair<const language::Suite*, const language::Terminal*>, CaseProfile> suite_profiles_;
+  int64_t first_entry_ = 0;  // Of the case in hand.
   std::set<std::string> known_tags_;
   std::vector<std::string> known_names_;
 };

@@ -78,7 +78,7 @@ Task<JobResult> run_case(Lane& lane, Job job) {
 // Only a failed suite teardown becomes a result of its own; one that passes is a note with what it logged.
 Task<JobResult> finish_suite(Lane& lane, Job job) {
   const auto& suite = *job.suite;
-  auto record = lane.plan.blank_record(0, job.terminal);
+  auto record = lane.plan.blank_record(lane.plan.cases[0], job.id, job.terminal);
   record = {.id = job.id,
             .key = "suite teardown",
             .suite = lane.secrets().mask(suite.name),

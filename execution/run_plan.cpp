@@ -39,7 +39,11 @@ language::Interpreter RunPlan::interpreter(const language::Suite* suite, const P
 }
 
 reports::CaseRecord RunPlan::blank_record(int64_t id, const language::Terminal* terminal) const {
-  const auto& planned = case_of(id);
+  return blank_record(case_of(id), id, terminal);
+}
+
+reports::CaseRecord RunPlan::blank_record(const PlannedCase& planned, int64_t id,
+                                          const language::Terminal* terminal) const {
   const auto& source = *planned.source;
   reports::CaseRecord record{.id = id,
                              .key = planned.key,
@@ -82,6 +86,17 @@ Seconds RunPlan::estimate(int64_t rounds) const {
   // At the start and the end, too few cases are under way to fill each other's waits.
   const Seconds unfilled = std::min(longest_wait, rounds * (one_after_another - shared));
   return std::max(rounds * shared + unfilled, longest) + rounds * alone + (has_gantry() ? typical_start_and_park : 0);
+}
+
+// Each other terminal may take the gantry for its longest case meanwhile; the last share is for parking.
+Seconds RunPlan::margin_to_finish() const {
+  Seconds longest = 0;
+  for (const auto& planned : cases) longest = std::max(longest, planned.profile.gantry_time);
+  return longest * (plain_lane() + 1);
+}
+
+std::string name_in_lab(const std::string& node, const std::string& name) {
+  return node == local_node ? name : node + "/" + name;
 }
 
 bool switches_power(const language::Steps& steps) {

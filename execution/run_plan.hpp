@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "execution/case_profile.hpp"
@@ -13,6 +14,22 @@
 #include "reports/records.hpp"
 
 namespace execution {
+
+/// A node's part in a run that a lab shares. Its rig stands in for any that is named, and takes the cases that fit.
+struct LabPart {
+  /// A case has this many ids in a round: one for any terminal, then one for each terminal of the lab.
+  static constexpr int64_t ids_per_entry = 1000;
+
+  std::string node;
+  int first_terminal = 0;  // Among the lab's.
+  std::optional<language::Rig> rig;
+  language::Masker rig_secrets;
+};
+
+/// The node on the computer that leads a run.
+inline constexpr const char* local_node = "local";
+/// A terminal's or a device's name throughout a lab.
+std::string name_in_lab(const std::string& node, const std::string& name);
 
 /// What the command line asks for.
 struct Selection {
@@ -23,6 +40,7 @@ struct Selection {
   std::vector<std::string> case_globs;
   std::vector<std::string> variables;  // NAME=VALUE
   std::optional<std::set<std::string>> only_keys;
+  std::optional<LabPart> part;
 };
 
 /// Cases run side by side in lanes: one for each terminal, in the rig's order; one for cases that use none; and then
@@ -42,6 +60,14 @@ struct PlannedCase {
   std::shared_ptr<const language::Definitions> row;
   std::vector<Placement> placements;
   CaseProfile profile;
+  int64_t entry = 0;  // Its row's place among those of all the suites, selected or not. The same on every rig.
+};
+
+/// A selected case that a node's rig cannot run.
+struct UnfitCase {
+  PlannedCase planned;
+  std::string mistakes;
+  bool required = false;  // It is meant for each terminal here, so no other node can take it instead.
 };
 
 /// The checked and selected cases of one round, with all that they point to.
@@ -55,6 +81,10 @@ struct RunPlan {
   std::set<const language::Suite*> setups_that_run_alone;
   std::map<std::pair<const language::Suite*, int>, DeviceSet> teardown_devices;  // By suite and terminal's lane.
   int device_lanes = 0;
+  int64_t entries = 0;
+  std::vector<UnfitCase> unfit;                    // Only in a lab, like the next.
+  std::unordered_map<int64_t, size_t> case_by_id;  // For the first round.
+  bool in_lab = false;
 
   bool has_gantry() const { return rig && rig->has_gantry; }
   int plain_lane() const { return rig ? static_cast<int>(rig->terminals.size()) : 0; }
@@ -63,13 +93,24 @@ struct RunPlan {
   const language::Terminal* terminal_of(int lane) const {
     return lane < plain_lane() ? &rig->terminals[lane] : nullptr;
   }
+  /// How many wrong PINs in a row block the lane's card; 0 if that need not be feared.
+  int card_tries(int lane) const {
+    const auto* terminal = terminal_of(lane);
+    return terminal != nullptr && terminal->card ? terminal->card->tries.value_or(0) : 0;
+  }
 
   /// An interpreter that sees the variables of the suite and, if given, of the case.
   language::Interpreter interpreter(const language::Suite* suite, const PlannedCase* planned,
                                     const language::Terminal* terminal, bool checking = false) const;
   /// A case's record before it has run, with secrets masked.
   reports::CaseRecord blank_record(int64_t id, const language::Terminal* terminal) const;
-  const PlannedCase& case_of(int64_t id) const { return cases[id % static_cast<int64_t>(cases.size())]; }
+  reports::CaseRecord blank_record(const PlannedCase& planned, int64_t id, const language::Terminal* terminal) const;
+  int64_t ids_per_round() const { return in_lab ? entries * LabPart::ids_per_entry : std::ssize(cases); }
+  const PlannedCase& case_of(int64_t id) const {
+    return cases[in_lab ? case_by_id.at(id % ids_per_round()) : id % ids_per_round()];
+  }
+  /// What to allow beyond a case's own time, for the gantry's other work and for parking.
+  Seconds margin_to_finish() const;
 
   /// Rig time for this many rounds.
   Seconds estimate(int64_t rounds) const;

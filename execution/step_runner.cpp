@@ -157,7 +157,8 @@ Task<> StepRunner::prepare(Lookahead& coming) {
 }
 
 Task<> StepRunner::mark_touched() {
-  if (!std::exchange(touched_, true) && case_id_) co_await lane_.station.mark_touched(*case_id_);
+  if (!touched_ && case_id_) co_await lane_.station.mark_touched(*case_id_);
+  touched_ = true;
   co_return {};
 }
 

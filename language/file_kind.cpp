@@ -1,7 +1,6 @@
 #include "language/file_kind.hpp"
 
-#include <algorithm>
-
+#include "common/files.hpp"
 #include "common/text.hpp"
 
 namespace language {
@@ -18,19 +17,13 @@ FileKind kind_of(const Node& root) {
 }
 
 std::vector<std::filesystem::path> yaml_files(const std::filesystem::path& path) {
-  namespace fs = std::filesystem;
-  std::error_code ignored;
-  if (!fs::is_directory(path, ignored)) return {path};
-  std::vector<fs::path> files;
-  for (fs::recursive_directory_iterator entry(path), end; entry != end; ++entry) {
-    const auto extension = common::fold(entry->path().extension().string());
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (extension == ".yaml" || extension == ".yml") {
-      files.push_back(entry->path().lexically_normal());
-    }
+  const auto all = common::files_under(path);
+  if (!all) return {path};
+  std::vector<std::filesystem::path> files;
+  for (const std::filesystem::path file : *all) {
+    const auto extension = common::fold(file.extension().string());
+    if (extension == ".yaml" || extension == ".yml") files.push_back(file);
   }
-  std::sort(files.begin(), files.end());
   return files;
 }
 

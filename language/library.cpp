@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "common/files.hpp"
 #include "common/text.hpp"
 #include "language/yaml_reader.hpp"
 
@@ -36,7 +37,7 @@ class LibraryReader {
  private:
   // A file's own names come before its imports', and hide them.
   void read_file(const Node& root) {
-    const auto path = std::filesystem::weakly_canonical(root.where.file->path);
+    const auto path = common::file_identity(root.where.file->path);
     importing_.push_back(path);
     seen_.insert(path);
     suite_.files.push_back(root.where.file);
@@ -64,7 +65,7 @@ class LibraryReader {
   }
 
   void import(const Node& name) {
-    const auto path = std::filesystem::weakly_canonical(as_path(name));
+    const auto path = common::file_identity(as_path(name));
     if (is_importing(path))
       throw Mistake(name.where, fmt::format("'{}' imports this file in turn", name.text),
                     "move what they share to a third file");
@@ -86,7 +87,7 @@ class LibraryReader {
     const auto name = step_name(entry.key);
     if (const auto other = suite_.keywords.find(name); other != suite_.keywords.end()) {
       const auto& first = other->second.where;
-      if (first.file != entry.where.file && is_importing(std::filesystem::weakly_canonical(first.file->path))) return;
+      if (first.file != entry.where.file && is_importing(common::file_identity(first.file->path))) return;
       throw Mistake(entry.where,
                     fmt::format("the keyword '{}' is also defined at {}", entry.key, first.file_and_line()),
                     "rename one of them");

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "common/files.hpp"
 #include "common/text.hpp"
 #include "language/examples_file.hpp"
 #include "language/file_kind.hpp"
@@ -57,15 +58,15 @@ class SuiteLoader {
 
   void load_path(const std::filesystem::path& path, const Location& named_at, const Suite* parent,
                  const std::vector<std::string>& tags) {
-    if (!std::filesystem::is_directory(path)) return load_file(path, named_at, parent, tags, true);
-    for (const auto& file : yaml_files(path))
-      diagnostics_.attempt([&] { load_file(file, named_at, parent, tags, false); });
+    const auto files = yaml_files(path);
+    if (files == std::vector{path}) return load_file(path, named_at, parent, tags, true);
+    for (const auto& file : files) diagnostics_.attempt([&] { load_file(file, named_at, parent, tags, false); });
   }
 
  private:
   void load_file(const std::filesystem::path& file, const Location& named_at, const Suite* parent,
                  std::vector<std::string> tags, bool named) {
-    const auto path = std::filesystem::weakly_canonical(file);
+    const auto path = common::file_identity(file);
     if (named && std::find(including_.begin(), including_.end(), path) != including_.end()) {
       throw Mistake(named_at, fmt::format("'{}' includes this file in turn", file.string()));
     }

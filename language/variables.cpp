@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "common/files.hpp"
 #include "common/text.hpp"
 #include "language/expression.hpp"
 #include "language/yaml_reader.hpp"
@@ -70,7 +71,7 @@ std::string Variables::text_of(const Node& node) {
 std::optional<Node> Variables::expand_source(const Node& node) {
   const auto* fallback = node.find("default");
   if (const auto* name = node.find("env"); name != nullptr && node.entries.size() == (fallback != nullptr ? 2 : 1)) {
-    if (const char* value = std::getenv(text_of(*name).c_str())) return Node::scalar(value, node.where);
+    if (const auto value = common::environment_variable(text_of(*name))) return Node::scalar(*value, node.where);
     if (fallback != nullptr) return expand(*fallback);
     throw Mistake(name->where, fmt::format("the environment variable {} is not set", name->text),
                   "set it, or give a value under 'default'");

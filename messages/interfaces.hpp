@@ -60,6 +60,8 @@ using JournalActor = caf::typed_actor<
 using SchedulerActor = caf::typed_actor<
     // Answered when the turn is granted; false for a refused `only_if_idle`.
     caf::replies_to<planning::Turn>::with<bool>, caf::reacts_to<Release>, caf::replies_to<YieldQuery>::with<bool>,
+    // On a node.
+    caf::replies_to<Claim>::with<bool>, caf::reacts_to<execution::Orders>,
     // News from runners, devices, the user and its own timer.
     caf::reacts_to<JobDone>, caf::reacts_to<DeviceState>, caf::reacts_to<Interrupt>, caf::reacts_to<Tick>>;
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "execution/job.hpp"
+#include "execution/orders.hpp"
 #include "execution/station.hpp"
 #include "protocols/frame_source.hpp"
 
@@ -82,6 +83,10 @@ struct Release {
   int lane = 0;
 };
 struct YieldQuery {};
+/// In a lab, a case needs the coordinator's leave before it first presses, feeds or sends.
+struct Claim {
+  int64_t id = 0;
+};
 struct JobDone {
   execution::JobResult result;
   int lane = 0;
@@ -150,11 +155,13 @@ CAF_BEGIN_TYPE_ID_BLOCK(orchestrator, first_custom_type_id)
   ORCHESTRATOR_MESSAGE(execution::Done)
   ORCHESTRATOR_MESSAGE(execution::Frame)
   ORCHESTRATOR_MESSAGE(execution::Job)
+  ORCHESTRATOR_MESSAGE(execution::Orders)
   ORCHESTRATOR_MESSAGE(messages::Abort)
   ORCHESTRATOR_MESSAGE(messages::AddSimulator)
   ORCHESTRATOR_MESSAGE(messages::BeginCase)
   ORCHESTRATOR_MESSAGE(messages::BoardCommand)
   ORCHESTRATOR_MESSAGE(messages::Captured)
+  ORCHESTRATOR_MESSAGE(messages::Claim)
   ORCHESTRATOR_MESSAGE(messages::Devices)
   ORCHESTRATOR_MESSAGE(messages::DeviceState)
   ORCHESTRATOR_MESSAGE(messages::EndRun)

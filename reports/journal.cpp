@@ -36,12 +36,16 @@ void refuse_earlier_results(const std::filesystem::path& folder) {
   }
 }
 
+void store_terminals(Database& database, const std::vector<TerminalInfo>& terminals) {
+  for (const auto& terminal : terminals) {
+    database.run("INSERT INTO terminals VALUES (?, ?, ?)", terminal.name, terminal.model, terminal.software);
+  }
+}
+
 void store_run(Database& database, const RunInfo& run) {
   database.run("INSERT INTO run VALUES (?, ?, ?, ?, ?)", run.rig, run.simulated, run.seed, run.started_unix_s,
                run.fingerprint);
-  for (const auto& terminal : run.terminals) {
-    database.run("INSERT INTO terminals VALUES (?, ?, ?)", terminal.name, terminal.model, terminal.software);
-  }
+  store_terminals(database, run.terminals);
   for (const auto& planned : run.cases) {
     database.run("INSERT INTO planned_cases VALUES (?, ?)", planned.suite, planned.name);
   }
@@ -194,6 +198,22 @@ void Journal::set_status(const RunStatus& status) {
 
 void Journal::begin_case(const CaseRecord& record) {
   store_->database.write([&] { store_open_case(store_->database, record); });
+}
+
+void Journal::forget_case(int64_t id, int attempt) {
+  auto& database = store_->database;
+  database.write([&] {
+    database.run("DELETE FROM tags WHERE serial = (SELECT serial FROM cases WHERE id = ? AND attempt = ?)", id,
+                 attempt);
+    database.run("DELETE FROM cases WHERE id = ? AND attempt = ?", id, attempt);
+  });
+}
+
+void Journal::add_terminals(const std::vector<TerminalInfo>& terminals, bool simulated) {
+  store_->write_durably([&] {
+    store_terminals(store_->database, terminals);
+    if (simulated) store_->database.run("UPDATE run SET simulated = 1");
+  });
 }
 
 void Journal::add(const GantrySpan& span) {

@@ -47,6 +47,10 @@ class Journal {
 
   /// Takes the record without its result and steps.
   void begin_case(const CaseRecord& record);
+  /// Takes back an attempt without steps: one that never acted, or a stand-in for a result that has now come.
+  void forget_case(int64_t id, int attempt);
+  /// For a node that joins the run. One that is simulated makes the run so.
+  void add_terminals(const std::vector<TerminalInfo>& terminals, bool simulated);
   void add(const GantrySpan& span);
   void add(const RigEvent& event);
   /// The status to store with the next durable write.

@@ -26,7 +26,7 @@ struct Bench {
     const actors::VirtualWorld world{[&] { return twin.next_event(); },
                                      [&](double time) { twin.advance_to(now = time); }};
     return actors::run({*plan,
-                        journal,
+                        &journal,
                         ledger,
                         results,
                         {.rounds = rounds},
