@@ -34,6 +34,6 @@ include(cmake/folders.cmake)
 enable_testing()
 
 foreach(folder common media firmware language planning protocols vision screens reports devices twin execution commissioning
-               authoring messages actors dashboard app packaging tests)
+               authoring lab messages actors dashboard app packaging tests)
   add_subdirectory(${folder})
 endforeach()

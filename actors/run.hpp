@@ -82,7 +82,7 @@ class RigWatcher {
 
 struct RunSetup {
   const execution::RunPlan& plan;
-  reports::Journal* journal;  // Null on a node, whose observer must make each result durable.
+  reports::Journal* journal = nullptr;  // Null on a node, whose observer must make each result durable.
   reports::CardLedger& ledger;
   RunObserver& observer;
   execution::RunLimits limits;
@@ -105,6 +105,7 @@ struct RunEnd {
   bool interrupted = false;
   bool gantry_used = false;
   bool parked = false;
+  Seconds rig_seconds = 0;
   std::string failure;  // Why results could no longer be stored.
 };
 

@@ -69,6 +69,7 @@ class Scheduler : public SchedulerActor::base {
     orders_.reset();
     crew_.dismiss();
     if (!ended_) end_.failure = "the scheduler stopped working";
+    end_.rig_seconds = context_.now();
     end_promise_.set_value(end_);
   }
 

@@ -32,6 +32,9 @@ Command doctor_command(CLI::App& program);
 Command teach_command(CLI::App& program);
 Command import_command(CLI::App& program);
 Command serve_command(CLI::App& program);
+Command node_command(CLI::App& program);
+Command certs_command(CLI::App& program);
+Command status_command(CLI::App& program);
 
 /// The suites and the options that choose among their cases.
 void add_selection_options(CLI::App& command, execution::Selection& selection);

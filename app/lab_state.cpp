@@ -29,6 +29,10 @@ std::filesystem::path card_ledger_file() {
   return state_folder() / "cards.sqlite";
 }
 
+std::filesystem::path outbox_file(const std::string& node) {
+  return state_folder() / fmt::format("outbox-{}.sqlite", node);
+}
+
 OriginGuard::OriginGuard(const language::Rig& rig, bool confirmed) {
   if (rig.gantry.homing || rig.twin_bench) return;
   auto name = rig.gantry.port.address;
@@ -57,7 +61,8 @@ OriginGuard::~OriginGuard() {
 }
 
 void OriginGuard::at_origin() const {
-  if (!marker_.empty()) std::filesystem::remove(marker_);
+  std::error_code stays;  // Then a person must confirm the origin, which is safe.
+  if (!marker_.empty()) std::filesystem::remove(marker_, stays);
 }
 
 }  // namespace app

@@ -10,6 +10,9 @@ namespace app {
 /// In ORCHESTRATOR_STATE, or else the user's XDG state folder.
 std::filesystem::path card_ledger_file();
 
+/// Where the node of this name keeps results until they are handed over.
+std::filesystem::path outbox_file(const std::string& node);
+
 /// A machine without homing has its origin where the tool stands at start. This marks it as away from there, on disk,
 /// so that after a kill or a fault the next command does not take some other place for the origin.
 class OriginGuard {

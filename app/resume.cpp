@@ -12,6 +12,8 @@ namespace {
 
 using Parts = std::map<std::string, std::string>;  // What it is, in words, and its value.
 
+constexpr const char* run_id_part = "id";
+
 Parts fingerprint_parts(const execution::RunPlan& plan, const execution::RunLimits& limits) {
   // Masked first: a short secret could be found from the checksum of a known file by trying them all.
   const auto checksum = [&](const std::string& text) {
@@ -26,7 +28,8 @@ Parts fingerprint_parts(const execution::RunPlan& plan, const execution::RunLimi
       parts["the file " + common::printable(file->path.filename().string())] += checksum(file->text);
   }
   std::string keys;
-  for (const auto& planned : plan.cases) keys += planned.key + "\n";
+  plan.for_each_selected([&](auto& planned) { keys += planned.key + "\n"; });
+  if (plan.in_lab) parts["the use of nodes"] = "yes";
   parts["the selection of cases"] = checksum(keys);
   for (const auto& [name, value] : *plan.overrides) parts["--var " + common::printable(name)] = checksum(value.text);
   if (plan.rig)
@@ -52,13 +55,23 @@ void refuse_changes(const Parts& before, const Parts& now) {
 
 }  // namespace
 
-std::string fingerprint(const execution::RunPlan& plan, const execution::RunLimits& limits) {
-  return nlohmann::json(fingerprint_parts(plan, limits)).dump();
+std::string fingerprint(const execution::RunPlan& plan, const execution::RunLimits& limits, const std::string& run_id) {
+  auto parts = fingerprint_parts(plan, limits);
+  if (!run_id.empty()) parts[run_id_part] = run_id;
+  return nlohmann::json(parts).dump();
+}
+
+std::string check_unchanged(const reports::Journal& journal, const execution::RunPlan& plan,
+                            const execution::RunLimits& limits) {
+  auto before = nlohmann::json::parse(journal.run().fingerprint).get<Parts>();
+  const auto run_id = before.extract(run_id_part);
+  refuse_changes(before, fingerprint_parts(plan, limits));
+  return run_id ? run_id.mapped() : "";
 }
 
 execution::StartingState resume_run(reports::Journal& journal, const execution::RunPlan& plan,
                                     const execution::RunLimits& limits) {
-  refuse_changes(nlohmann::json::parse(journal.run().fingerprint).get<Parts>(), fingerprint_parts(plan, limits));
+  check_unchanged(journal, plan, limits);
   execution::StartingState state;
   for (auto& [record, touched] : journal.open_cases()) {
     for (int lane = 0; touched && plan.terminal_of(lane) != nullptr; ++lane) {

@@ -65,7 +65,15 @@ void RunOptions::add_to(CLI::App& command) {
       ->type_name("TARGET");
   command.add_option("--on-end", on_end, "The same, for the totals at the end")->type_name("TARGET");
   command.add_flag("--confirm-origin", confirm_origin, "The tool of a machine without homing stands at its origin");
+  lab.add_to(command);
+  command.add_option("--node-wait", node_wait, "How long a lost node's cases wait for its return")
+      ->type_name("TIME")
+      ->capture_default_str();
   site.add_to(command, command.add_flag("--watch", watch, "Serve the dashboard while it runs"));
+}
+
+common::Seconds RunOptions::patience_with_nodes() const {
+  return duration_option("--node-wait", node_wait);
 }
 
 execution::RunLimits RunOptions::limits(common::Seconds start) const {

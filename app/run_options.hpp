@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/lab_options.hpp"
 #include "app/site_options.hpp"
 #include "execution/dispatcher.hpp"
 
@@ -26,8 +27,11 @@ struct RunOptions {
   bool confirm_origin = false;
   bool watch = false;
   SiteOptions site;
+  LabOptions lab;
+  std::string node_wait = "30s";
 
   void add_to(CLI::App& command);
+  common::Seconds patience_with_nodes() const;
   /// `start` is the rig time at which this run begins. Throws language::InputError.
   execution::RunLimits limits(common::Seconds start) const;
 };

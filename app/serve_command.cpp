@@ -49,6 +49,9 @@ class DashboardWatch : public Watch, private actors::RunObserver {
   void rig_event(const reports::RigEvent& event) override {
     for (auto* observer : observers_) observer->rig_event(event);
   }
+  void lab_progressed(const actors::LabProgress& progress) override {
+    for (auto* observer : observers_) observer->lab_progressed(progress);
+  }
   void nodes_changed(const std::vector<actors::NodeStatus>& nodes) override {
     for (auto* observer : observers_) observer->nodes_changed(nodes);
   }

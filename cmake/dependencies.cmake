@@ -19,6 +19,8 @@ function(import_library target header library)
 endfunction()
 
 import_library(CAF::core caf/all.hpp caf_core Threads::Threads)
+import_library(CAF::io caf/io/all.hpp caf_io CAF::core)
+import_library(CAF::openssl caf/openssl/all.hpp caf_openssl CAF::io)
 import_library(OpenCV::core opencv2/core.hpp opencv_core)
 foreach(module imgproc imgcodecs videoio dnn)
   import_library(OpenCV::${module} opencv2/${module}.hpp opencv_${module} OpenCV::core)

@@ -17,10 +17,6 @@ using reports::Verdict;
 constexpr size_t lines_kept = 40;
 constexpr size_t queue_shown = 12;
 
-std::string place_of(const reports::CaseRecord& record) {
-  return record.node == "local" || record.terminal.empty() ? record.terminal : record.node + "/" + record.terminal;
-}
-
 }  // namespace
 
 RunBoard::RunBoard(const execution::RunPlan& plan, std::optional<int64_t> rounds, std::unordered_set<int64_t> finished)
@@ -28,12 +24,13 @@ RunBoard::RunBoard(const execution::RunPlan& plan, std::optional<int64_t> rounds
   std::erase_if(taken_, [](int64_t id) { return id >= execution::first_suite_teardown_id; });
   earlier_ = taken_count_ = std::ssize(taken_);
   std::vector<std::string> suites;
-  for (const auto& planned : plan.cases) {
+  if (plan.in_lab) lab_.emplace();
+  plan.for_each_selected([&](const execution::PlannedCase& planned) {
     const auto* only = planned.placements.size() == 1 ? planned.placements[0].terminal : nullptr;
     round_.push_back({planned.name, only != nullptr ? only->name : ""});
     const auto suite = plan.secrets.mask(planned.suite->name);
     if (std::ranges::find(suites, suite) == suites.end()) suites.push_back(suite);
-  }
+  });
   title_ = common::join(suites);
   if (rounds) total_ = *rounds * std::ssize(round_);
   if (!plan.rig) return;
@@ -48,6 +45,7 @@ RunBoard::Row& RunBoard::row_of(const std::string& terminal) {
 }
 
 void RunBoard::note_taken(int64_t id) {
+  if (lab_) return;
   if (id >= first_untaken_ && id < execution::first_suite_teardown_id && taken_.insert(id).second) ++taken_count_;
   while (taken_.erase(first_untaken_) > 0) ++first_untaken_;
 }
@@ -56,7 +54,7 @@ void RunBoard::case_began(const reports::CaseRecord& record, Seconds now) {
   const std::lock_guard lock(mutex_);
   note_taken(record.id);
   under_way_.insert(record.id);
-  row_of(place_of(record)) = {place_of(record), record.model, record.name, "", now};
+  row_of(record.terminal) = {record.terminal, record.model, record.name, "", now};
 }
 
 void RunBoard::step_began(const std::string& terminal, const std::string& text, Seconds now) {
@@ -69,7 +67,7 @@ void RunBoard::step_began(const std::string& terminal, const std::string& text, 
 
 void RunBoard::case_finished(const reports::CaseRecord& record, Seconds now) {
   const std::lock_guard lock(mutex_);
-  const auto place = place_of(record);
+  const auto& place = record.terminal;
   note_taken(record.id);
   if (under_way_.erase(record.id) > 0) row_of(place) = {place, record.model};
   if (const auto before = may_be_retried_.extract(record.id)) --verdicts_[static_cast<size_t>(before.mapped())];
@@ -100,12 +98,22 @@ void RunBoard::rig_event(const reports::RigEvent& event) {
 
 void RunBoard::nodes_changed(const std::vector<actors::NodeStatus>& nodes) {
   const std::lock_guard lock(mutex_);
-  // The plan's own terminals only stand for those of the nodes.
-  if (nodes_.empty()) std::erase_if(rows_, [](const Row& row) { return row.name.empty(); });
   nodes_ = nodes;
   for (const auto& node : nodes) {
-    for (const auto& terminal : node.terminals) row_of(node.name + "/" + terminal);
+    for (const auto& terminal : node.terminals) {
+      auto& row = row_of(execution::name_in_lab(node.name, terminal));
+      if (!node.up) row = {row.terminal, row.model};
+      row.withdrawn = !node.up;
+    }
   }
+}
+
+void RunBoard::lab_progressed(const actors::LabProgress& progress) {
+  const std::lock_guard lock(mutex_);
+  lab_ = progress;
+  simulated_ = progress.simulated;
+  total_ = progress.total;
+  taken_count_ = progress.taken;
 }
 
 bool RunBoard::cases_under_way() const {
@@ -119,6 +127,11 @@ std::optional<int64_t> RunBoard::queued() const {
 
 Json RunBoard::next_in_queue() const {
   auto next = Json::array();
+  if (lab_) {
+    for (const auto& [name, terminal, round] : lab_->next)
+      next.push_back({{"name", name}, {"terminal", terminal}, {"round", round}});
+    return next;
+  }
   for (int64_t id = first_untaken_; next.size() < queue_shown && (!total_ || id < *total_); ++id) {
     const auto& [name, terminal] = round_[id % std::ssize(round_)];
     if (!taken_.contains(id))

@@ -23,6 +23,7 @@ class RunBoard : public actors::RunObserver {
   void step_began(const std::string& terminal, const std::string& text, Seconds now) override;
   void case_finished(const reports::CaseRecord& record, Seconds now) override;
   void rig_event(const reports::RigEvent& event) override;
+  void lab_progressed(const actors::LabProgress& progress) override;
   void nodes_changed(const std::vector<actors::NodeStatus>& nodes) override;
 
   bool cases_under_way() const;
@@ -73,6 +74,7 @@ class RunBoard : public actors::RunObserver {
   std::deque<reports::Json> troubles_;  // The results that did not pass, which a night of passes must not push out.
   std::deque<reports::Json> events_;
   std::vector<actors::NodeStatus> nodes_;
+  std::optional<actors::LabProgress> lab_;  // In a lab the coordinator knows the queue.
 };
 
 }  // namespace dashboard

@@ -109,6 +109,12 @@ struct RunPlan {
   const PlannedCase& case_of(int64_t id) const {
     return cases[in_lab ? case_by_id.at(id % ids_per_round()) : id % ids_per_round()];
   }
+  /// In a lab, those that do not fit this rig too.
+  template <class Visit>
+  void for_each_selected(Visit&& visit) const {
+    for (const auto& planned : cases) visit(planned);
+    for (const auto& each : unfit) visit(each.planned);
+  }
   /// What to allow beyond a case's own time, for the gantry's other work and for parking.
   Seconds margin_to_finish() const;
 

@@ -1,2 +1,2 @@
 add_library(messages INTERFACE)
-target_link_libraries(messages INTERFACE execution protocols CAF::core)
+target_link_libraries(messages INTERFACE execution lab protocols CAF::core CAF::openssl)

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "reports/markup.hpp"
@@ -57,15 +58,19 @@ Json gantry_section(const ReportSource& source) {
     add_bar(spans, {{"activity", name_of(span.activity)}}, span.terminal, span.started, span.seconds);
   });
   if (use.empty()) return nullptr;
+  std::set<std::string> gantries;
   ChunkedList cases(source.folder, "bars", bars_per_chunk);
   source.journal.for_each_case(JournalReader::Order::by_id, [&](const StoredCase& stored) {
     if (stored.terminal.empty() || (!stored.finished && stored.superseded)) return;
+    if (stored.seconds > 0) gantries.insert(stored.node);
     const Seconds seconds = stored.finished ? stored.seconds : source.overview.status.rig_seconds - stored.started;
     add_bar(cases, {{"id", stored.id}, {"name", shown(stored.name)}, {"outcome", outcome_of(stored)}}, stored.terminal,
             stored.started, seconds);
   });
-  std::transform(busy.begin(), busy.end(), busy.begin(), to_millisecond);
-  return {{"busy_seconds", source.overview.gantry_busy_seconds},
+  const auto count = std::max<size_t>(gantries.size(), 1);
+  std::transform(busy.begin(), busy.end(), busy.begin(), [&](Seconds sum) { return to_millisecond(sum / count); });
+  return {{"gantries", count},
+          {"busy_seconds", source.overview.gantry_busy_seconds / count},
           {"use", use},
           {"busy_slices", busy},
           {"spans", spans.finish()},

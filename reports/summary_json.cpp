@@ -25,8 +25,11 @@ Json summary_of_run(const Overview& overview) {
 }
 
 Json summary_of_case(const StoredCase& stored) {
-  Json entry = {{"id", stored.id},     {"key", stored.key},           {"suite", stored.suite},
-                {"name", stored.name}, {"terminal", stored.terminal}, {"node", stored.node}};
+  // The journal names a node's terminal `node/terminal`.
+  const auto terminal =
+      stored.terminal.substr(stored.terminal.starts_with(stored.node + "/") ? stored.node.size() + 1 : 0);
+  Json entry = {{"id", stored.id},     {"key", stored.key},    {"suite", stored.suite},
+                {"name", stored.name}, {"terminal", terminal}, {"node", stored.node}};
   if (stored.finished) {
     entry["verdict"] = name_of(stored.verdict);
     entry["message"] = stored.message;
