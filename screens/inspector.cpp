@@ -104,7 +104,9 @@ vision::Reading Inspector::inspect(const cv::Mat& frame, const vision::DisplaySe
   } catch (const PictureError& error) {
     reading.located = {{.evidence = error.what()}};  // The file has changed since it was checked.
   }
-  if (std::ranges::count(reading.located, vision::Located::Outcome::unreadable, &vision::Located::outcome) == 0) {
+  const bool dark = reading.lines.empty();  // Another frame of the same would tell no more.
+  if (dark ||
+      std::ranges::count(reading.located, vision::Located::Outcome::unreadable, &vision::Located::outcome) == 0) {
     recent_.push_front(std::move(*seen));
     recent_.resize(std::clamp<size_t>(most_bytes / (2 * frame.total() * frame.elemSize()), 1, recent_.size()));
   }

@@ -189,7 +189,7 @@ class PagePainter {
 
   /// A disabled widget fades most of the way into what it stands on.
   cv::Scalar shade(const std::string& name, const cv::Scalar& colour) const {
-    return page_.disabled.contains(name) ? colour * 0.3 + theme_.background * 0.7 : colour;
+    return page_.disabled.contains(name) ? colour * 0.3 + ground_ * 0.7 : colour;
   }
 
   void button(const Widget& widget) {
@@ -200,6 +200,7 @@ class PagePainter {
 
   void dialog() {
     picture_ *= 0.45;
+    ground_ = theme_.dialog;
     plate(layout_.dialog, theme_.dialog, theme_.corner_px);
     text(in_language(page_.language, {"Choose a tip", "Valitse tippi", "Välj dricks"}), layout_.title, layout_.text_px,
          theme_.ink);
@@ -216,6 +217,7 @@ class PagePainter {
   const Theme& theme_;
   const TouchPage& page_;
   cv::Mat picture_;
+  cv::Scalar ground_ = theme_.background;
 };
 
 }  // namespace

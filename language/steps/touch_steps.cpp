@@ -116,7 +116,7 @@ std::vector<StepKind> touch_steps() {
        "click: {text: OK, inside: {class: popup}}", locator_and({"at", ParameterType::any}), true, build_click},
       {"drag",
        "Slide the finger from one thing on a touch screen to another, or by a part of the display.",
-       "drag: {from: {class: icon, left_of: Round up}, to: Round up}",
+       "drag: {from: {text: Volume, at: [0.1, 0.5]}, by: [0.4, 0]}",
        {{"from", ParameterType::any, true},
         {"to", ParameterType::any},
         {"by", ParameterType::any},

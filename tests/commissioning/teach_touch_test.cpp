@@ -13,7 +13,7 @@ const std::string glass_rig = "config/rigs/touch.yaml";
 
 /// Goes to a place on the wide terminal, down to full press, and names what is there.
 std::string touching(double x, double y, const std::string& name) {
-  return fmt::format("g{} {}\n4d2{}c{}\n", x, y, std::string(14, 'd'), name);
+  return fmt::format("g{} {}\n4d2{}c{}\n", x, y, std::string(13, 'd'), name);
 }
 
 support::Ended teach_glass(const Lab& lab, const std::string& keys) {

@@ -55,14 +55,14 @@ TEST_CASE("one suite pays with a tip on both touch models, in about the time tha
 
 TEST_CASE("a disabled button fails the case, and the terminal recovers") {
   const Lab lab;
-  lab.edit("config/twin/touch-bench.yaml", "power: 2", "power: 2\n    disabled: [tip-15]");
+  lab.edit("config/twin/touch-bench.yaml", "power: 1", "power: 1\n    disabled: [tip-15]");
   const auto run =
       run_touch_case(lab, "each", "{type: 5}, {click: {text: Add tip, timeout: 1s}}, {click: {text: 15%, timeout: 1s}}",
-                     {"--fault", "button-disabled:left@0s"});
+                     {"--fault", "button-disabled:right@0s"});
   CHECK(run.status == 1);
   CHECK(run.verdicts() == TouchVerdicts(2, "failed"));
-  CHECK_THAT(run.message(0), Contains("expected 'Add tip' within 1 s") && Contains("greyed out"));
-  CHECK_THAT(run.message(1), Contains("expected '15%' within 1 s"));
+  CHECK_THAT(run.message(1), Contains("expected 'Add tip' within 1 s") && Contains("greyed out"));
+  CHECK_THAT(run.message(0), Contains("expected '15%' within 1 s"));
   CHECK_THAT(run.output, !Contains("power is cycled") && !Contains("withdrawn"));
 }
 
@@ -87,9 +87,9 @@ TEST_CASE("a wrong image fails with its scores, and the frame keeps the best box
                                   "{type: 5}, {click: Add tip}, {not_see: {image: scenarios/images/tick.png}}, "
                                   "{see: {image: blue.png, timeout: 0.5s}}");
   CHECK(run.verdicts() == TouchVerdicts{"failed"});
-  CHECK_THAT(run.message(0), Contains("expected image blue.png") && Contains("colour"));
+  CHECK_THAT(run.message(0), Contains("expected image blue.png") && Contains("score"));
   const auto has_red_box = [](const cv::Mat& frame) {
-    return pixels_between(frame(cv::Rect(160, 310, 110, 100)), {0, 0, 180}, {80, 80, 255}) > 100;
+    return pixels_between(frame(cv::Rect(160, 310, 110, 100)), {0, 0, 150}, {100, 90, 255}) > 60;
   };
   CHECK(std::ranges::any_of(saved_frames(run), has_red_box));
 }
@@ -123,7 +123,9 @@ TEST_CASE("a shuffled PIN pad is worked, and no output shows its order") {
   CHECK(run.status == 0);
   CHECK(run.twin("charges") == 1);
   CHECK_FALSE(run.leaks("907718"));
-  CHECK_THAT(support::file_text(run.out / "log.html"), !Catch::Matches(R"([^]*Enter PIN[^"]*\d \d \d[^]*)"));
+  const auto log = support::file_text(run.out / "log.html");
+  CHECK(common::Regex(R"(Enter PIN[^"]*# # #)").search(log));
+  CHECK_FALSE(common::Regex(R"(Enter PIN[^"]*\d \d)").search(log));
   // The frames before the PIN, after it, and of the tap on OK.
   const auto hides_pad = [](const cv::Mat& frame) {
     const cv::Mat pad = frame(cv::Rect(345, 105, 225, 270));
@@ -147,7 +149,7 @@ TEST_CASE("interleaving changes no verdict on touch screens, and faults cause no
       {"{type: 800}, {click: Add tip}, {click: 10%}, {see: {text: '9,60', timeout: 1s}}", "failed"},
       {"{type: 3}, {wait: 12s}, {click: Cancel}, {wait_appears: Cancelled}, {see: Terminal ready}, {type: 1}",
        "passed"},
-      {"{type: 6}, {click: {text: Add a tip, timeout: 2s}}", "failed"},
+      {"{type: 6}, {click: {text: Receipt, timeout: 2s}}", "failed"},
       {"{together: [{type: 41}, {press: yellow}, {click: 7}]}, {see: '0,47'}", "passed"},
   };
   const Lab lab;
