@@ -216,7 +216,7 @@ class ScreenWait {
   [[noreturn]] void fail(const Judgement& judgement, const vision::Reading& reading) const {
     const auto expected = describe_expectation(look_);
     auto screen = describe_screen(reading) + describe_located(look_, reading);
-    if (lane_.memory.secret_pad) screen = without_digits(screen);
+    if (look_.secret || lane_.memory.secret_pad) screen = without_digits(screen);
     if (judgement.outcome == Outcome::ambiguous) {
       throw RigError(fmt::format(
           "{} is ambiguous, so nothing was touched: {}; add a class, or a relation such as below", expected, screen));
