@@ -43,6 +43,32 @@ bool check_all_but_suites(std::vector<std::filesystem::path>& paths) {
   return !paths.empty();
 }
 
+std::map<std::string, execution::Selection> selections_by_rig(const execution::Selection& whole) {
+  language::Diagnostics ignored;
+  std::map<std::string, execution::Selection> parts;
+  for (const auto& suite : language::load_suites(whole.paths, ignored)) {
+    const std::string rig = suite->rig ? weakly_canonical(language::rig_file(*suite->rig)) : "";
+    parts.try_emplace(rig, execution::Selection{.rig = rig, .variables = whole.variables})
+        .first->second.paths.push_back(suite->where.file->path);
+  }
+  return ignored.empty() ? parts : decltype(parts){};
+}
+
+// One run has one rig, but a whole lab can be checked at once.
+ExitStatus check_on_each_rig(const execution::Selection& selection, int64_t rounds, bool list) {
+  const bool narrowed = !selection.rig.empty() || !selection.include_tags.empty() || !selection.exclude_tags.empty() ||
+                        !selection.case_globs.empty();
+  try {
+    return check_suites(selection, rounds, list);
+  } catch (const language::InputError&) {
+    const auto parts = selections_by_rig(selection);
+    if (narrowed || parts.size() - parts.count("") < 2) throw;
+    for (const auto& part : parts) check_suites(part.second, rounds, list);
+    fmt::print("These suites name different rigs, so they must be run apart.\n");
+    return ExitStatus::ok;
+  }
+}
+
 }  // namespace
 
 ExitStatus check_suites(const execution::Selection& selection, int64_t rounds, bool list) {
@@ -89,7 +115,7 @@ Command check_command(CLI::App& program) {
   command->add_flag("--list", options->list, "List what would run");
   return {command, [options] {
             if (!check_all_but_suites(options->selection.paths)) return ExitStatus::ok;
-            return check_suites(options->selection, options->rounds, options->list);
+            return check_on_each_rig(options->selection, options->rounds, options->list);
           }};
 }
 

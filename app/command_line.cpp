@@ -8,6 +8,23 @@
 #include "common/text.hpp"
 
 namespace app {
+namespace {
+
+std::string usage_mistake(const CLI::App* program, const CLI::Error& error) {
+  const auto* command = program->get_subcommands().empty() ? program : program->get_subcommands()[0];
+  std::string advice;
+  if (const auto unknown = command->remaining(); !unknown.empty() && unknown[0].starts_with("--")) {
+    std::vector<std::string> known;
+    for (const auto* option : command->get_options()) {
+      if (!option->get_positional()) known.push_back(option->get_name());
+    }
+    advice = "; " + common::suggest(unknown[0].substr(0, unknown[0].find('=')), known);
+  }
+  return common::printable(fmt::format("{}{}\nSee 'orchestrator help{}'.\n", error.what(), advice,
+                                       command == program ? "" : " " + command->get_name()));
+}
+
+}  // namespace
 
 void add_selection_options(CLI::App& command, execution::Selection& selection) {
   const auto repeatable = [&](const char* name, std::vector<std::string>& values, const char* type, const char* help) {
@@ -29,6 +46,7 @@ int run_command_line(std::vector<std::string> arguments) {
       "orchestrator");
   program.set_version_flag("--version", "orchestrator " ORCHESTRATOR_VERSION);
   program.require_subcommand(1);
+  program.failure_message(usage_mistake);
   std::vector<Command> commands;
   for (const auto declare : {
            init_command,   run_command,         check_command,   report_command,     read_command,
@@ -43,6 +61,10 @@ int run_command_line(std::vector<std::string> arguments) {
   if (arguments.empty()) {
     fmt::print(stderr, "{}", program.help());
     return static_cast<int>(ExitStatus::bad_input);
+  }
+  if (arguments[0] == "help") {
+    arguments.erase(arguments.begin());
+    arguments.emplace_back("--help");
   }
   try {
     if (const auto first = arguments[0]; std::find(names.begin(), names.end(), first) == names.end()) {

@@ -9,6 +9,7 @@ namespace common {
 namespace {
 
 constexpr uint32_t most_backtracking_steps = 1'000'000;
+constexpr uint32_t most_backtracking_kilobytes = 64'000;
 
 std::string pcre2_message(int code) {
   std::array<PCRE2_UCHAR, 256> buffer{};
@@ -34,6 +35,7 @@ std::optional<Regex::Match> Regex::search(std::string_view text, size_t from) co
   const std::unique_ptr<pcre2_match_context, decltype(&pcre2_match_context_free)> context(
       pcre2_match_context_create(nullptr), pcre2_match_context_free);
   pcre2_set_match_limit(context.get(), most_backtracking_steps);
+  pcre2_set_heap_limit(context.get(), most_backtracking_kilobytes);
   const int result = pcre2_match(code_.get(), reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data()),
                                  text.size(), from, 0, data.get(), context.get());
   if (result == PCRE2_ERROR_NOMATCH) return std::nullopt;

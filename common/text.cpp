@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <memory>
 #include <numeric>
+#include <span>
 
 namespace common {
 
@@ -32,6 +33,11 @@ std::string encode_utf8(std::u32string_view text) {
 }
 
 std::string fold(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) {
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+    return lower;
+  }
   const auto valid = encode_utf8(decode_utf8(text));
   utf8proc_uint8_t* folded = nullptr;
   const auto size = utf8proc_map(
@@ -85,12 +91,13 @@ size_t edit_distance(std::u32string_view a, std::u32string_view b) {
 
 std::string suggest(std::string_view wrong, const std::vector<std::string>& known) {
   constexpr size_t longest_compared = 200;
+  constexpr size_t most_compared = 1000;
   constexpr size_t most_listed = 24;
   if (known.empty()) return "none is defined";
   const auto typed = decode_utf8(fold(wrong.substr(0, longest_compared)));
   const std::string* closest = nullptr;
   size_t allowed = (typed.size() + 1) / 3 + 1;
-  for (const auto& name : known) {
+  for (const auto& name : std::span(known).first(std::min(known.size(), most_compared))) {
     const auto distance = edit_distance(typed, decode_utf8(fold(name.substr(0, longest_compared))));
     if (distance < allowed) {
       allowed = distance;

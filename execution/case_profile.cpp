@@ -16,6 +16,7 @@ namespace {
 
 constexpr Seconds typical_exposure = 0.06;
 constexpr Seconds typical_reading = 0.1;
+constexpr int most_mistakes_in_a_case = 200;  // A loop meets the same one again and again.
 
 class Profiler {
  public:
@@ -28,8 +29,9 @@ class Profiler {
   CaseProfile run(language::Interpreter& interpreter) {
     std::deque<Upcoming> actions;
     bool in_together = false;
-    for (bool more = true; more;) {
-      diagnostics_.attempt([&] {
+    int mistakes = 0;
+    for (bool more = true; more && mistakes < most_mistakes_in_a_case;) {
+      const bool sound = diagnostics_.attempt([&] {
         auto event = interpreter.next();
         more = event.has_value();
         const bool together = interpreter.together_depth() > 0;
@@ -43,6 +45,7 @@ class Profiler {
             std::visit([&](const auto& action) { return time_of(action, event->step->where); }, event->action));
         actions.push_back({std::move(event->action), together, std::exchange(in_together, together)});
       });
+      mistakes += sound ? 0 : 1;
     }
     if (planner_ != nullptr) add_up_holds(Lookahead(std::move(actions)));
     return profile_;

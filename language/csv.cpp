@@ -10,7 +10,8 @@
 namespace language {
 namespace {
 
-constexpr size_t most_csv_columns = 1000;
+constexpr size_t most_csv_columns = 16'384;  // As many as a spreadsheet has.
+constexpr size_t most_csv_rows = 100'000;
 constexpr size_t most_csv_cells = 1'000'000;
 constexpr int last_header_line = 50;
 constexpr char no_separator = '\n';
@@ -36,16 +37,14 @@ class RowReader {
   /// Without the empty cells at its end, which `width` counts too.
   Row next(char separator, size_t* width = nullptr) {
     Row row;
-    size_t cells = 0;
     for (;; take(1)) {
-      auto cell = next_cell(separator);
-      if (!cell.text.empty() && cells >= most_csv_columns)
-        throw Mistake(cell.where, fmt::format("there are more than {} columns", most_csv_columns));
-      if (++cells <= most_csv_columns) row.push_back(std::move(cell));
+      if (row.size() == most_csv_columns)
+        throw Mistake(here(), fmt::format("there are more than {} columns", most_csv_columns));
+      row.push_back(next_cell(separator));
       if (at_line_end()) break;
     }
     skip_line();
-    if (width != nullptr) *width = cells;
+    if (width != nullptr) *width = row.size();
     while (!row.empty() && row.back().text.empty()) row.pop_back();
     return row;
   }
@@ -170,8 +169,8 @@ std::vector<Node> read_csv(const std::shared_ptr<const SourceFile>& file, const 
           more ? "put quotes around a value that holds the separator: \"12,50\""
                : "fill it in, or remove it if it is a note");
     }
-    if ((rows.size() + 1) * columns.size() > most_csv_cells)
-      throw Mistake(where, fmt::format("the table has more than {} cells", most_csv_cells));
+    if ((rows.size() + 1) * columns.size() > most_csv_cells || rows.size() == most_csv_rows)
+      throw Mistake(where, fmt::format("a table has at most {} rows and {} cells", most_csv_rows, most_csv_cells));
     row.resize(columns.size(), Node::scalar("", where));
     auto& map = rows.emplace_back(Node{.kind = Node::Kind::map, .where = where});
     for (size_t i = 0; i < columns.size(); ++i) {

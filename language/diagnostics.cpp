@@ -11,9 +11,16 @@
 namespace language {
 namespace {
 
-constexpr size_t most_mistakes_shown = 200;
-constexpr size_t most_mistakes_sought = 1000;  // Advice is slow to find, and nobody reads that far.
+constexpr size_t most_mistakes = 200;  // Advice is slow to find, and nobody reads that far.
 constexpr size_t widest_excerpt = 160;
+
+// A cause may quote a value of any length. Masking comes first, since half a secret is not known as one.
+std::string masked_and_shortened(const std::string& text, const Masker& secrets) {
+  constexpr size_t longest = 1000;
+  const auto masked = secrets.mask(text);
+  if (masked.size() <= longest) return masked;
+  return masked.substr(0, longest / 2) + " ... " + masked.substr(masked.size() - longest / 2);
+}
 
 // A line with a mistake may hold a secret that could not be read, and so is not known as one.
 std::string without_secret_values(std::string line) {
@@ -60,7 +67,7 @@ std::filesystem::path Location::resolve(const std::filesystem::path& path) const
 
 void Diagnostics::add(const Mistake& mistake) {
   if (seen_.insert(position_of(mistake.where) + mistake.what()).second) mistakes_.push_back(mistake);
-  if (mistakes_.size() == most_mistakes_sought) throw_if_any();
+  if (mistakes_.size() == most_mistakes) throw_if_any();
 }
 
 void Diagnostics::add(const Location& where, const std::string& cause, const std::string& advice) {
@@ -75,15 +82,13 @@ void Diagnostics::throw_if_any() const {
   };
   std::stable_sort(sorted.begin(), sorted.end(), [&](auto& a, auto& b) { return place(a) < place(b); });
   std::string report;
-  for (size_t i = 0; i < std::min(sorted.size(), most_mistakes_shown); ++i) {
-    const auto& mistake = sorted[i];
-    auto details = fmt::format("{}\n{}", mistake.what(), source_excerpt(mistake.where));
-    if (!mistake.advice.empty()) details += fmt::format("      = {}\n", mistake.advice);
-    report += fmt::format("{}: {}", position_of(mistake.where), secrets_.mask(details));
+  for (const auto& mistake : sorted) {
+    report += fmt::format("{}: {}\n{}", position_of(mistake.where), masked_and_shortened(mistake.what(), secrets_),
+                          secrets_.mask(source_excerpt(mistake.where)));
+    if (!mistake.advice.empty()) report += fmt::format("      = {}\n", masked_and_shortened(mistake.advice, secrets_));
   }
   report += fmt::format("{} mistake{}", sorted.size(), sorted.size() == 1 ? "" : "s");
-  if (sorted.size() == most_mistakes_sought) report += " or more";
-  if (sorted.size() > most_mistakes_shown) report += fmt::format("; the first {} are shown", most_mistakes_shown);
+  if (sorted.size() == most_mistakes) report += ", and no more were looked for";
   throw InputError(common::printable(report));
 }
 

@@ -5,12 +5,11 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "language/step_count.hpp"
 #include "language/step_kind.hpp"
 
 namespace language {
 namespace {
-
-constexpr int most_steps_in_a_case = 1'000'000;
 
 std::string shown_arguments(const Node& arguments, std::string_view unnamed) {
   std::vector<std::string> parts;
@@ -55,8 +54,7 @@ std::optional<Interpreter::Event> Interpreter::next() {
 void Interpreter::count_step(const Location& where) {
   if (++steps_taken_ <= most_steps_in_a_case) return;
   frames_.clear();
-  throw Mistake(where, fmt::format("the case takes more than {} steps", most_steps_in_a_case),
-                "run a short case many times with --repeat");
+  throw too_many_steps(where);
 }
 
 std::optional<Interpreter::Event> Interpreter::finish_round() {

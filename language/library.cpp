@@ -13,6 +13,7 @@ namespace language {
 namespace {
 
 constexpr size_t deepest_import = 50;
+constexpr size_t most_parameters = 100;
 constexpr int deepest_keyword = 100;
 
 void check_library_keys(const Node& root, Diagnostics& diagnostics) {
@@ -104,6 +105,8 @@ class LibraryReader {
       for (const auto* item : one_or_many(list)) {
         if (!item->is_map()) keyword.parameters.push_back({as_text(*item)});
         for (const auto& given : item->entries) keyword.parameters.push_back({given.key, given.value});
+        if (keyword.parameters.size() > most_parameters)
+          throw Mistake(item->where, fmt::format("a keyword has at most {} parameters", most_parameters));
       }
     });
   }

@@ -11,12 +11,14 @@
 #include "language/examples_file.hpp"
 #include "language/file_kind.hpp"
 #include "language/library.hpp"
+#include "language/step_count.hpp"
 #include "language/yaml_reader.hpp"
 
 namespace language {
 namespace {
 
 constexpr size_t deepest_include = 50;
+constexpr size_t most_tags = 100;
 constexpr size_t most_example_values = 1'000'000;
 
 TerminalChoice as_terminal_choice(const Node& node, Diagnostics& diagnostics) {
@@ -45,6 +47,7 @@ void add_tags(const Node& node, std::vector<std::string>& tags) {
       const auto end = std::min(text.find(',', at), text.size());
       const std::string tag(common::trim(std::string_view(text).substr(at, end - at)));
       if (!tag.empty() && std::find(tags.begin(), tags.end(), tag) == tags.end()) tags.push_back(tag);
+      if (tags.size() > most_tags) throw Mistake(node.where, fmt::format("there are more than {} tags", most_tags));
       at = end + 1;
     }
   }
@@ -107,7 +110,8 @@ class SuiteLoader {
     fields.optional("rig", [&](const Node& name) { suite->rig = Node::scalar(as_text(name), name.where); });
     fields.optional("tags", [&](const Node& node) { add_tags(node, tags); });
     read_library(root, *suite, diagnostics_);
-    const auto as_steps = [&](const Node& list) { return parse_steps(list, suite->keywords, diagnostics_); };
+    step_counter_ = {};
+    const auto as_steps = [&](const Node& list) { return read_steps(list, *suite); };
     fields.optional("setup", suite->setup, as_steps);
     fields.optional("teardown", suite->teardown, as_steps);
     fields.optional("suite_setup", suite->suite_setup, as_steps);
@@ -152,10 +156,16 @@ class SuiteLoader {
     added.variables = variables;
     fields.required("steps", [&](const Node& list) {
       if (list.is_list() && list.items.empty()) throw Mistake(list.where, "a case without steps would pass untested");
-      added.steps = parse_steps(list, suite.keywords, diagnostics_);
+      added.steps = read_steps(list, suite);
     });
     fields.optional("examples", [&](const Node& examples) { added.examples = read_examples(examples, suite, added); });
     return added;
+  }
+
+  Steps read_steps(const Node& list, const Suite& suite) {
+    auto steps = parse_steps(list, suite.keywords, diagnostics_);
+    if (step_counter_.least(steps) > most_steps_in_a_case) throw too_many_steps(list.where);
+    return steps;
   }
 
   std::vector<Node> read_examples(const Node& examples, const Suite& suite, const Case& source) {
@@ -173,6 +183,7 @@ class SuiteLoader {
   std::vector<std::filesystem::path> including_;
   std::set<std::filesystem::path> seen_;
   size_t example_values_ = 0;
+  StepCounter step_counter_;
 };
 
 }  // namespace
@@ -180,7 +191,11 @@ class SuiteLoader {
 std::vector<std::shared_ptr<const Suite>> load_suites(const std::vector<std::filesystem::path>& paths,
                                                       Diagnostics& diagnostics) {
   SuiteLoader loader(diagnostics);
-  for (const auto& path : paths) diagnostics.attempt([&] { loader.load_path(path, {}, nullptr, {}); });
+  try {
+    for (const auto& path : paths) diagnostics.attempt([&] { loader.load_path(path, {}, nullptr, {}); });
+  } catch (const std::filesystem::filesystem_error& error) {
+    diagnostics.add({}, fmt::format("cannot read {}: {}", error.path1().string(), error.code().message()));
+  }
   return loader.take();
 }
 

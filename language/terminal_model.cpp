@@ -10,6 +10,7 @@ namespace language {
 namespace {
 
 constexpr size_t most_keys = 500;
+constexpr size_t most_boxes = 1000;
 
 void read_keys(const Node& node, TerminalModel& model, Diagnostics& diagnostics) {
   if (as_entries(node).size() > most_keys) throw Mistake(node.where, fmt::format("more than {} keys", most_keys));
@@ -90,6 +91,7 @@ std::vector<std::string> Terminal::screen_texts(const Node& setting) const {
 }
 
 std::vector<Solid> read_solids(const Node& list, Diagnostics& diagnostics) {
+  if (list.items.size() > most_boxes) throw Mistake(list.where, fmt::format("more than {} boxes", most_boxes));
   std::vector<Solid> solids;
   for (const auto& node : as_list(list)) {
     auto& solid = solids.emplace_back(Solid{"the box on line " + std::to_string(node.where.line)});

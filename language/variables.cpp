@@ -15,6 +15,8 @@ namespace {
 
 constexpr size_t largest_expansion = 1 << 20;  // Bytes, with each value counting as 16 more.
 constexpr size_t deepest_reference = 50;
+constexpr size_t deepest_value = 100;
+constexpr size_t longest_variable_name = 500;
 
 Value to_value(const Node& node) {
   if (!node.is_list()) return {Value::Untyped{node.to_string()}};
@@ -28,6 +30,11 @@ size_t size_of(const Node& node) {
   for (const auto& item : node.items) size += size_of(item);
   for (const auto& entry : node.entries) size += size_of(entry.value);
   return size;
+}
+
+bool nested_deeper_than(const Node& node, size_t levels) {
+  const auto deeper = [&](const Node& part) { return levels == 0 || nested_deeper_than(part, levels - 1); };
+  return std::ranges::any_of(node.items, deeper) || std::ranges::any_of(node.entries, deeper, &Node::Entry::value);
 }
 
 void add_secret(const Node& node, Masker& secrets) {
@@ -121,6 +128,8 @@ Node Variables::expand_text(const Node& node) {
 }
 
 Node Variables::look_up(const std::string& name, const Location& where) {
+  if (name.size() > longest_variable_name)
+    throw Mistake(where, fmt::format("a variable's name has at most {} characters", longest_variable_name));
   if (expanding_.empty()) expanded_size_ = 0;
   const auto counted = [&](Node value) {
     expanded_size_ += size_of(value);
@@ -182,6 +191,8 @@ Value Variables::evaluate(const Node& node, std::vector<std::string>* used) {
 
 void Variables::assign(const std::string& name, Binding binding) {
   if (size_of(binding.value) > largest_expansion) throw Mistake(binding.value.where, "this value is larger than 1 MB");
+  if (nested_deeper_than(binding.value, deepest_value))
+    throw Mistake(binding.value.where, fmt::format("this value is nested more than {} deep", deepest_value));
   const bool parameter = !parameters_.empty() && parameters_.back().contains(name);
   (parameter ? parameters_.back() : assigned_)[name] = std::move(binding);
 }

@@ -18,6 +18,8 @@ namespace {
 
 constexpr uintmax_t largest_source_megabytes = 16;
 constexpr size_t deepest_yaml_nesting = 100;
+constexpr size_t most_names_in_a_map = 10'000;
+constexpr size_t longest_scalar = 1 << 20;
 constexpr size_t heaviest_document = 1'000'000;  // Values, with aliases counted in full and long texts as several.
 
 std::string syntax_advice(std::string_view line) {
@@ -49,6 +51,7 @@ class TreeBuilder : public YAML::EventHandler {
     Node node{.where = at(mark)};
     // An empty value has the mark of whatever follows it.
     if (!open_.empty() && open_.back().key) node.where = open_.back().key->where;
+    grow(1, node.where);
     place(std::move(node), anchor, weight_);
   }
 
@@ -62,6 +65,7 @@ class TreeBuilder : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
+    if (value.size() > longest_scalar) throw Mistake(at(mark), "this text is longer than 1 MB");
     auto node = Node::scalar(value, at(mark));
     node.quoted = tag != "?";
     if (tag != "?" && tag != "!" && tag != "tag:yaml.org,2002:str") {
@@ -177,6 +181,8 @@ class TreeBuilder : public YAML::EventHandler {
       map.merged = value.is_list() ? std::move(value.items) : std::vector{std::move(value)};
       return;
     }
+    if (entries.size() == most_names_in_a_map)
+      throw Mistake(key.where, fmt::format("there are more than {} names in one place", most_names_in_a_map));
     const auto [first, is_new] = map.key_lines.emplace(key.text, key.where.line);
     if (is_new) return entries.push_back({std::move(key.text), key.where, std::move(value)});
     diagnostics_.add(key.where, fmt::format("duplicate key '{}': it is also given on line {}", key.text, first->second),

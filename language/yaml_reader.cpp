@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <climits>
 #include <map>
 
 #include "common/regex.hpp"
@@ -98,7 +99,8 @@ common::Seconds as_duration(const Node& node) {
                                                       {"seconds", 1},  {"m", 60},      {"min", 60},    {"minute", 60},
                                                       {"minutes", 60}, {"h", 3600},    {"hour", 3600}, {"hours", 3600},
                                                       {"d", 86400},    {"day", 86400}, {"days", 86400}};
-  const auto text = common::fold(node.text);
+  constexpr size_t longest_text = 100;
+  const auto text = node.text.size() <= longest_text ? common::fold(node.text) : "";
   common::Seconds total = 0;
   size_t at = 0;
   do {
@@ -119,6 +121,11 @@ common::Seconds as_duration(const Node& node) {
 std::filesystem::path as_path(const Node& node) {
   auto path = as_text(node);
   std::replace(path.begin(), path.end(), '\\', '/');
+  const auto too_long = [](const std::filesystem::path& part) { return part.native().size() > NAME_MAX; };
+  if (path.size() >= PATH_MAX || path.find('\0') != std::string::npos ||
+      std::ranges::any_of(std::filesystem::path(path), too_long)) {
+    throw Mistake(node.where, "no file can have this name");
+  }
   return node.where.resolve(path);
 }
 

@@ -13,7 +13,7 @@
 namespace screens {
 namespace {
 
-cv::Mat decoded(std::string_view bytes, cv::ImreadModes mode) {
+cv::Mat decoded(std::string_view bytes, int mode) {
   constexpr int64_t most_megapixels = 64;
   constexpr int64_t longest_side_px = 16'384;
   const auto size = declared_size(bytes);
@@ -32,6 +32,10 @@ cv::Mat decoded(std::string_view bytes, cv::ImreadModes mode) {
 
 cv::Mat decode_picture(std::string_view bytes) {
   return decoded(bytes, cv::IMREAD_COLOR);
+}
+
+cv::Mat decode_picture_as_stored(std::string_view bytes) {
+  return decoded(bytes, cv::IMREAD_COLOR | cv::IMREAD_IGNORE_ORIENTATION);
 }
 
 cv::Mat decode_template(std::string_view bytes) {

@@ -20,6 +20,9 @@ inline constexpr int largest_picture_megabytes = 64;
 /// An 8-bit BGR picture from a file's bytes. One that is too large is refused by its header. Throws PictureError.
 cv::Mat decode_picture(std::string_view bytes);
 
+/// The same, but not turned as the file's EXIF data asks.
+cv::Mat decode_picture_as_stored(std::string_view bytes);
+
 /// The same for a picture to search for: BGRA if some of it is transparent, and so to be ignored.
 cv::Mat decode_template(std::string_view bytes);
 

@@ -1,5 +1,5 @@
 title: An orchestrator terminal model
-required: [keys]
+anyOf: [{required: [keys]}, {required: [touch]}]
 properties:
   version: {$ref: version}
   name: {$ref: text, description: "For reports and terminals: {model: NAME}; by default the file's."}
@@ -13,6 +13,15 @@ properties:
       travel: {$ref: number, description: "From a key's top to full press."}
       tolerance: {$ref: number, description: "A key registers within this distance of full press."}
       hold: {$ref: duration, description: "A key registers when held this long."}
+  touch:
+    description: A touch screen. teach measures it.
+    required: [top_left, top_right, bottom_left]
+    properties:
+      top_left: &corner {$ref: triple, description: "[x, y, z] of the tool, touching this corner of the display."}
+      top_right: *corner
+      bottom_left: *corner
+      keys: {type: object, description: "Keys that are found on the screen: a locator for each name."}
+      reshuffles: {$ref: flag, description: "The keypad changes after every key."}
   heights: {$ref: boxes, description: "Boxes for all that is not a key: case, display, feeder."}
   display:
     properties:

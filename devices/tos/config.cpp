@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
+#include <nlohmann/json.hpp>
 
 #include "common/text.hpp"
 #include "devices/bytes.hpp"
@@ -17,7 +19,25 @@ constexpr size_t heaviest_config_bytes = 256 << 20;
 
 const Node& scalar_field(const Node& object, const char* key) {
   if (!member(object, key).is_scalar()) throw Malformed(fmt::format("'{}' is missing, or is not a single value", key));
+  if (std::ranges::count(object.entries, key, &Node::Entry::key) > 1)
+    throw Malformed(fmt::format("'{}' is given twice", key));
   return member(object, key);
+}
+
+// A configuration holds no secret, so the parser's own words can be shown: they give the line and the cause.
+Node parse_config(const std::string& text) {
+  try {
+    return parse_json(text);
+  } catch (const Malformed&) {
+    try {
+      const auto keep_nothing = [](int /*depth*/, auto /*event*/, auto& /*value*/) { return false; };
+      std::ignore = nlohmann::json::parse(text, keep_nothing);
+    } catch (const nlohmann::json::exception& error) {
+      const std::string cause = error.what();
+      throw Malformed("it is not JSON in UTF-8: " + cause.substr(cause.find(' ') + 1, 300));
+    }
+    throw;
+  }
 }
 
 Value number_or_text(const std::string& group) {
@@ -29,7 +49,8 @@ Value number_or_text(const std::string& group) {
 }
 
 Test read_test(const Node& entry, const DataType& type, const std::filesystem::path& folder) {
-  const auto& file = scalar_field(entry, "file name").text;
+  auto file = scalar_field(entry, "file name").text;
+  std::ranges::replace(file, '\\', '/');
   const auto& regex = scalar_field(entry, "regex").text;
   common::Regex(regex).capture_count();  // Alone first, since the wrapping could balance a stray bracket.
   Test test{file, scalar_field(entry, "label").text, "", regex, common::Regex("\\A(?:" + regex + ")\\z")};
@@ -89,7 +110,7 @@ Config read_config(const Node& root, const std::filesystem::path& folder) {
 Config load_config(const std::filesystem::path& file, const std::filesystem::path& folder) {
   const auto text = read_bytes(file);
   try {
-    return read_config(parse_json(text), folder);
+    return read_config(parse_config(text), folder);
   } catch (const Malformed& error) {
     throw Malformed(fmt::format("{}: {}", file.string(), error.what()));
   }

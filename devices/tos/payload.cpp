@@ -11,7 +11,7 @@
 
 #include "common/text.hpp"
 #include "devices/bytes.hpp"
-#include "media/codecs.hpp"
+#include "screens/picture.hpp"
 
 // Boards are trained and judged on what Pillow makes of an image, which OpenCV's grey and resize do not reproduce.
 namespace devices::tos {
@@ -50,8 +50,12 @@ cv::Mat1b stretch_and_transpose(const cv::Mat1b& image, int size) {
 }
 
 std::string grey_pixels(std::string_view file, cv::Size size) {
-  const cv::Mat3b colour = media::decode_image(file, cv::IMREAD_COLOR | cv::IMREAD_IGNORE_ORIENTATION);
-  if (colour.empty()) throw Malformed("it is not an image that can be read; use JPEG, PNG or BMP");
+  cv::Mat3b colour;
+  try {
+    colour = screens::decode_picture_as_stored(file);
+  } catch (const screens::PictureError& error) {
+    throw Malformed(error.what());
+  }
   cv::Mat1b grey(colour.size());
   std::transform(colour.begin(), colour.end(), grey.begin(),
                  [](const cv::Vec3b& bgr) { return (19595 * bgr[2] + 38470 * bgr[1] + 7471 * bgr[0] + 32768) >> 16; });

@@ -8,12 +8,16 @@
 namespace language {
 namespace {
 
+constexpr size_t longest_screen_text = 2000;
+
 Look build_look(const Call& call, Look::Goal goal) {
   Look look{.goal = goal};
   int patterns = 0;
   for (const auto& [name, match] : {std::pair{"text", Look::Match::text}, std::pair{"line", Look::Match::line},
                                     std::pair{"regex", Look::Match::regex}}) {
     if (const auto* pattern = call.find(name)) {
+      if (pattern->text.size() > longest_screen_text)
+        throw Mistake(pattern->where, fmt::format("a screen's text has at most {} bytes", longest_screen_text));
       look.match = match;
       look.pattern = pattern->text;
       ++patterns;

@@ -32,7 +32,7 @@ TEST_CASE("init replaces nothing, and adds a CI recipe that the lab's runs ignor
   CHECK_THAT(run_shell(folder, "orchestrator init lab --ci github").output, Contains("Wrote 1 file, and kept"));
   CHECK(support::file_text(folder / "lab/README.md") == "mine\n");
   CHECK(run_shell(folder, "orchestrator init lab --ci jenkins && test -s lab/Jenkinsfile").status == 0);
-  CHECK(run_shell(folder, "cd lab && test -s .github/workflows/nightly.yml && orchestrator . --list").status == 0);
+  CHECK(run_shell(folder, "cd lab && test -s .github/workflows/nightly.yml && orchestrator check .").status == 0);
   CHECK(run_shell(folder, "orchestrator init lab/README.md").status == 2);
 }
 
@@ -66,6 +66,14 @@ TEST_CASE("check finds a mistake in any kind of file in a folder") {
   const auto checked = support::run_program(lab, {"check", std::filesystem::path(file).parent_path()});
   CHECK(checked.status == 2);
   CHECK_THAT(checked.errors, Contains(file + ":") && Contains("did you mean"));
+}
+
+TEST_CASE("a mistaken command line gets advice") {
+  const Lab lab;
+  const auto errors = [&](const std::vector<std::string>& words) { return support::run_program(lab, words).errors; };
+  CHECK_THAT(errors({"scenarios/soak.yaml", "--repaet", "2"}), Contains("did you mean '--repeat'?"));
+  CHECK_THAT(errors({"config/rigs/twin.yaml"}), Contains("give a rig with --rig"));
+  CHECK_THAT(support::run_program(lab, {"help", "init"}).output, Contains("--ci"));
 }
 
 TEST_CASE("the shell completes commands, options, choices and files") {

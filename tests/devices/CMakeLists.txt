@@ -11,6 +11,7 @@ add_dependencies(devices_benchmark orchestrator)
 add_dependencies(all_tests devices_benchmark)
 
 # Only compiled and linted here; tests/fuzz/run links it with libFuzzer.
-add_library(fuzz_target OBJECT ../fuzz/fuzz.cpp)
+add_library(fuzz_target OBJECT ../fuzz/fuzz.cpp ../fuzz/typed_files.cpp)
+set_target_properties(fuzz_target PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(fuzz_target PRIVATE devices test_over_serial nlohmann_json::nlohmann_json)
 add_dependencies(all_tests fuzz_target)

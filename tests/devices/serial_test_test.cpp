@@ -166,7 +166,7 @@ TEST_CASE("a configuration is refused before anything is sent") {
   CHECK_THROWS_WITH(load("raw-flot", "a", ""), Contains("did you mean 'raw-float'"));
   CHECK_THROWS_WITH(load("raw-float", "a", ""), Contains("not whole units of 4"));
   CHECK_THROWS_WITH(load("audio-pcm-16khz-mono-s16", "a", ""), Contains("2 channels"));
-  CHECK_THROWS_WITH(load("image-grayscale", "a", ""), Contains("not an image"));
+  CHECK_THROWS_WITH(load("image-grayscale", "a", ""), Contains("not a picture"));
   CHECK_THROWS_WITH(load("raw-int8", "a)(b", ""), Contains("test #1"));
   CHECK_THROWS_WITH(load("raw-int8", "a", "open('x')"), Contains("no function 'open'"));
   CHECK_THROWS_WITH(load("raw-int8", "a", "lable"), Contains("not 'lable'"));
