@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "common/regex.hpp"
 #include "common/text.hpp"
 
 namespace language {
@@ -148,6 +149,16 @@ bool repeats_header(const Row& row, const Row& columns) {
   return std::ranges::equal(row, columns, [](auto& a, auto& b) { return column_key(a.text) == column_key(b.text); });
 }
 
+// A spreadsheet's sum, under a column of numbers, would otherwise run as one more example.
+void refuse_total(const std::vector<Node>& rows) {
+  static const common::Regex total(R"((?i)\A(?:(?:grand )?totals?|sum):?\z)");
+  static const common::Regex number(R"(\A\d)");
+  if (rows.size() < 2) return;
+  const auto first_cell = [&](size_t from_end) { return rows[rows.size() - from_end].entries[0].value.text; };
+  if (total.search(first_cell(1)) && number.search(first_cell(2)))
+    throw Mistake(rows.back().where, "this row is a total, not an example", "remove it");
+}
+
 }  // namespace
 
 std::vector<Node> read_csv(const std::shared_ptr<const SourceFile>& file, const std::set<std::string>& wanted,
@@ -177,6 +188,7 @@ std::vector<Node> read_csv(const std::shared_ptr<const SourceFile>& file, const 
       if (!columns[i].text.empty()) map.entries.push_back({columns[i].text, row[i].where, std::move(row[i])});
     }
   }
+  refuse_total(rows);
   return rows;
 }
 

@@ -218,7 +218,7 @@ Rig load_rig(const std::filesystem::path& file, Diagnostics& diagnostics, const 
 }
 
 std::filesystem::path rig_file(const Node& name) {
-  return name.text == "twin" ? common::resource_path("config/rigs/twin.yaml") : as_path(name);
+  return common::fold(name.text) == "twin" ? common::resource_path("config/rigs/twin.yaml") : as_path(name);
 }
 
 }  // namespace language

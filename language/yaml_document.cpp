@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "common/files.hpp"
+#include "common/regex.hpp"
 #include "common/text.hpp"
 
 namespace language {
@@ -74,6 +75,7 @@ class TreeBuilder : public YAML::EventHandler {
     if (common::decode_utf8(value).find(U'\uFFFD') != std::u32string::npos) {
       diagnostics_.add(node.where, "this text is not UTF-8", "save the file with the encoding UTF-8");
     }
+    if (!node.quoted) refuse_lookalike_of_text(node, mark);
     last_scalar_ = node.where;
     const auto before = weight_;
     grow(1 + value.size() / 128, node.where);
@@ -187,6 +189,22 @@ class TreeBuilder : public YAML::EventHandler {
     if (is_new) return entries.push_back({std::move(key.text), key.where, std::move(value)});
     diagnostics_.add(key.where, fmt::format("duplicate key '{}': it is also given on line {}", key.text, first->second),
                      "merge the two, or begin a new list item with '- '");
+  }
+
+  // Either would make a step look for other text than its writer meant, and could so let it pass.
+  void refuse_lookalike_of_text(const Node& node, const YAML::Mark& mark) {
+    static const common::Regex in_curly_quotes(R"(\A(?:[“”„].*[“”]|[‘’].*’)\z)");
+    if (node.text.starts_with('\xE2') && in_curly_quotes.search(node.text)) {
+      diagnostics_.add(node.where, "YAML takes curly quotes as part of the text", "retype them as plain quotes: \"");
+    }
+    const std::string_view key = !open_.empty() && open_.back().key ? std::string_view(open_.back().key->text) : "";
+    if (key != "see" && key != "not_see" && key != "text" && key != "line") return;
+    const std::string_view text = file_->text;
+    const auto end = mark.pos + node.text.size() + (text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    if (end + 2 < text.size() && text.substr(end, 2) == " #" && text[end + 2] >= '0' && text[end + 2] <= '9') {
+      diagnostics_.add(node.where, "' #' begins a comment, so this text is cut short",
+                       "put quotes around the text, or a space after the # of a comment");
+    }
   }
 
   // The parser lets a quote run to the end of the file, which would silently swallow every step after it.

@@ -27,6 +27,7 @@ properties:
   teardown: {$ref: steps, description: "Steps after each case, also after a failure."}
   suite_setup: {$ref: steps, description: "Steps run once on each terminal, as it enters the suite."}
   suite_teardown: {$ref: steps, description: "Steps run once on each terminal, as it leaves the suite."}
+  controllers: {type: object, description: "Control loops for drive and search, by name."}
   cases:
     type: array
     items:

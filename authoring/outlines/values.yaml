@@ -14,11 +14,13 @@ texts: {type: [string, number, boolean, array], minLength: 1, items: {$ref: text
 duration:
   type: string
   pattern: '^\s*([0-9.]+\s*[A-Za-z]+\s*)+$'
-  patternErrorMessage: "A time needs its unit: 500ms, 2.5s, 10m or 1h30m."
+  patternErrorMessage: &unit "A time needs its unit: 500ms, 2.5s, 10m or 1h30m."
+  errorMessage: *unit
 number: {type: [number, string], pattern: '^\s*[-+]?[0-9.]+([eE][-+]?[0-9]+)?\s*$'}
 flag:
   type: [boolean, string]
   pattern: '^([Tt]rue|TRUE|[Ff]alse|FALSE|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF)$'
+  patternErrorMessage: Expected true or false.
 version: {enum: [1, "1"], description: "The version of the file format."}
 pair: {type: array, items: {$ref: number}, minItems: 2, maxItems: 2}
 triple: {type: array, items: {$ref: number}, minItems: 3, maxItems: 3}

@@ -60,6 +60,7 @@ TEST_CASE("a table that could be misread is refused at its line") {
       {"digits,as_shown\n1,\"2\"3\n", "table.csv:2:3: text follows"},
       {"digits,Digits\n1,2\n", "two columns are named 'digits'"},
       {"1250,12.50\n", "choose from as_shown, digits"},
+      {"digits,as_shown\n1,2\nTotal,2\n", "table.csv:3:1: this row is a total"},
       {"digits\n", "there are no examples"},
       {"digits,as_shown\n1,a\n2,\x80\n", "table.csv:3:1: this text is not UTF-8"},
       {"PK\3\4", "is a workbook"},

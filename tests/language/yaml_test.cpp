@@ -72,3 +72,10 @@ TEST_CASE("an amount split by a list's comma is refused") {
   CHECK_THROWS_WITH(language::as_texts(parsed("[Total 12,50]")), Catch::Contains("read as two"));
   CHECK(language::as_texts(parsed("[12, 50, '1,5']")).size() == 3);
 }
+
+TEST_CASE("text that YAML would read as other than it looks is refused") {
+  CHECK_THROWS_WITH(parsed("not_see: “Error”"), Catch::Contains("curly quotes"));
+  CHECK_THROWS_WITH(parsed("\xEF\xBB\xBFname: ä\r\nsee: Order #5\r\n"), Catch::Contains("2:6: ' #' begins a comment"));
+  CHECK(parsed("see: Order # 5\nservo: 1 #2 is broken\nline: '“Order” #5'").to_string() ==
+        "{see: Order, servo: 1, line: “Order” #5}");
+}
