@@ -20,6 +20,7 @@ Command run_command(CLI::App& program);
 Command check_command(CLI::App& program);
 Command report_command(CLI::App& program);
 Command read_command(CLI::App& program);
+Command find_command(CLI::App& program);
 Command cards_command(CLI::App& program);
 Command steps_command(CLI::App& program);
 Command init_command(CLI::App& program);

@@ -48,6 +48,7 @@ class Search {
   void run(const MatchOptions& options) {
     constexpr double sifting_pixels = 800;
     constexpr double final_pixels = 12'000;
+ constexpr double perfect_score = 0.98;
     const size_t most = options.all ? most_matches : 60;
     std::vector<Proposal> proposals;
     for (const double scale : scales_between(options, wanted_.whole)) {
@@ -59,12 +60,13 @@ class Search {
     keep_best(proposals, 0.25, most);
 
     const Aligner finisher(wanted_, final_pixels, options);
-    int refusals_left = std::clamp(200'000 / wanted_.whole.area(), 4, 24);
+    int tries_left = std::clamp(200'000 / wanted_.whole.area(), 4, 24);
     for (const auto& proposal : proposals) {
       const auto match = match_at(finisher.aligned(picture_, proposal.pose).pose);
       examined_.push_back(match);
-      if (!match.problem.empty() && --refusals_left == 0) break;
-      if (!options.all && has_a_sure_match()) break;
+      if ((!match.problem.empty() || !options.all) && --tries_left == 0) break;
+      if (!options.all && match.score > perfect_score) break;
+      if (!options.all && match.problem.empty()) tries_left = std::min(tries_left, 3);
     }
   }
 

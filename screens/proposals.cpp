@@ -22,6 +22,19 @@ std::vector<cv::Point> clear_pixels(const View& view, bool blurred) {
   return pixels;
 }
 
+/// What lies around a template bleeds into its rim. So the rim is left out, unless that is where its shape is.
+std::vector<cv::Point> without_idle_rim(std::vector<cv::Point> pixels, const View& view) {
+  for (const int rim : {2, 1}) {
+    const auto inner = grown({{}, view.cover.size()}, -rim);
+    const auto on_rim = [&](cv::Point pixel) { return !inner.contains(pixel); };
+    if (std::min(inner.width, inner.height) < 2 || std::ranges::count_if(pixels, on_rim) > 0.8 * pixels.size()) continue;
+    if (View{view.colours(inner), view.cover(inner)}.deviation() < 0.9 * view.deviation() - 1.5) continue;
+    std::erase_if(pixels, on_rim);
+    break;
+  }
+  return pixels;
+}
+
 /// A few of a template's pixels, which stand for it.
 struct Probe {
   std::vector<cv::Point> places;
@@ -32,15 +45,8 @@ struct Probe {
 
 Probe probe_of(const View& view, bool blurred) {
   constexpr size_t most_pixels = 144;
-  auto pixels = clear_pixels(view, blurred);
-  // What lies around a faint template bleeds into its rim, and would drown it.
-  const int rim = std::min(view.deviation() < 3    ? 2
-                           : view.deviation() < 10 ? 1
-                                                   : 0,
-                           (std::min(view.cover.cols, view.cover.rows) - 2) / 2);
-  const auto on_rim = [&](cv::Point pixel) { return !grown({{}, view.cover.size()}, -rim).contains(pixel); };
-  if (!std::ranges::all_of(pixels, on_rim)) std::erase_if(pixels, on_rim);
   const auto colours = blurred ? view.blurred(view.colours, coarse_blur_px) : view.colours;
+  const auto pixels = without_idle_rim(clear_pixels(view, blurred), {colours, view.cover});
   Probe probe{pixels};
   if (pixels.size() > most_pixels) {
     cv::RNG always_the_same(1);
