@@ -51,6 +51,14 @@ bool has_columns(const Surface& surface) {
   });
 }
 
+/// Whether it has text of its own, or on a strip across it, and not only on buttons as a keypad has.
+bool has_message(const Surface& surface) {
+  return std::ranges::any_of(surface.labels, has_text) ||
+         std::ranges::any_of(surface.surfaces, [&](const Surface& strip) {
+           return strip.plate.box.width > 0.85 * surface.plate.box.width && has_message(strip);
+         });
+}
+
 void collect_texts(const Surface& surface, std::vector<const Label*>& texts) {
   for (const auto& label : surface.labels) {
     if (has_text(label)) texts.push_back(&label);
@@ -158,28 +166,32 @@ class Classifier {
     of.field = 0.7 * simple * bar * level * (content.empty() ? 1 : 1.1 - centred) * (lines > 1 ? 0.1 : 1) *
                fits(box.height / cap_px, 1.4, 4.5, 1) * fits(aspect, 3, 30, 0.7) *
                (lines == 0 && drawings > 0 ? 0.2 : 1);
-    if (lines == 0) {
+    std::vector<const Label*> texts;
+    collect_texts(surface, texts);
+    if (texts.empty()) {
       const double filled = content.empty() ? 1 : 1. * content.height / box.height;
       of.icon = (surface.surfaces.empty() ? 1 : 0.3) * fits(aspect, 0.75, 1.3, 0.15) *
                 fits(box.height / cap_px, 0.5, 6, 2) * (0.2 + 2 * fits(filled, 0.75, 1, 0.07));
     }
-    of.popup = 4 * fits(area, 0.1, 0.8, 0.025) * popup_evidence(surface);
+    // An outline may run on round something dim that it touches, so the tightest that will do is taken.
+    of.popup = 4 * popup_evidence(surface);
+    for (const auto& child : surface.surfaces) of.popup *= popup_evidence(child) > 0.5 ? 0 : 1;
     return of;
   }
 
   /// A popup holds a message and more, sits in the middle, and is brighter than all around it.
   double popup_evidence(const Surface& surface) const {
     const auto& box = surface.plate.box;
-    std::vector<const Label*> inside;
-    collect_texts(surface, inside);
-    if (inside.size() < 2 && surface.labels.size() < 2 && surface.surfaces.empty()) return 0;
+    const double sized = fits(1. * box.area() / picture_.total(), 0.1, 0.8, 0.025);
+    if (sized < 1e-3 || !has_message(surface) || (surface.labels.size() < 2 && surface.surfaces.empty())) return 0;
     cv::Mat1b around(picture_.size(), 0);
     const cv::Rect whole({}, picture_.size());
     around(grown(whole, -std::min(whole.width, whole.height) / 50)) = 255;  // A bezel may show at the very edge.
+    around.rowRange(0, whole.height / 16) = 0;                              // A status bar stays lit.
     around(grown(box, 4) & whole) = 0;
-    const double dimness = quantile(brightness_, 0.998, around) / (1. + quantile(brightness_(box), 0.995));
+    const double dimness = quantile(brightness_, 0.9993, around) / (1. + quantile(brightness_(box), 0.995));
     const double off_centre = std::abs(centre_of(box).x / picture_.cols - 0.5);
-    return fits(dimness, 0, dimmed_share - 0.08, 0.04) * fits(off_centre, 0, 0.05, 0.04) * (inside.empty() ? 0 : 1);
+    return fits(dimness, 0, dimmed_share - 0.08, 0.04) * fits(off_centre, 0, 0.05, 0.04) * sized;
   }
 
   bool in_popup(int place) const {

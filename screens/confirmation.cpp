@@ -72,7 +72,7 @@ double way_out(double value, double low, double usual, double high) {
 std::array<Objection, 3> objections_to_light(const Pair& pair, const Exposure& exposure) {
   const double camera = camera_share(exposure);
   const double white = std::max(exposure.white, std::lerp(0.85, 0.6, camera));
-  const double least_gain = white * std::lerp(0.78, 0.68, camera);
+  const double least_gain = white * std::lerp(0.83, 0.68, camera);
   constexpr double most_gain = 1.5;
   const Objection contrast{way_out(pair.gain, least_gain, 1, most_gain),
                            pair.gain < 1 ? "it is dimmed or faded" : "it has more contrast"};
@@ -81,8 +81,9 @@ std::array<Objection, 3> objections_to_light(const Pair& pair, const Exposure& e
   const double shape = std::clamp(std::sqrt(pair.variance) / 16, 0., 1.);
   const double wanted = grey_of(pair.wanted_mean);
   const double seen = grey_of(pair.seen_mean);
-  const double darkest = wanted * std::lerp(std::lerp(1., 0.85 * white, camera), least_gain, shape) - 10;
-  const double brightest = wanted * std::lerp(1, 1.2, shape) + 10 + 12 * shape + camera * (15 + 45 * shape);
+  const double darkest =
+      wanted * std::lerp(std::lerp(1., 0.82 * white, camera), std::lerp(0.9, 0.72, camera) * white, shape) - 10;
+  const double brightest = wanted * std::lerp(1, 1.2, shape) + 10 + 12 * shape + camera * (20 + 55 * shape);
   const Objection brightness{way_out(seen, darkest, wanted, brightest),
                              seen < wanted ? "it is darker" : "it is brighter"};
 
@@ -150,8 +151,9 @@ double worst_detail(const Pair& pair, const View& view, const Exposure& exposure
   cv::Mat range;
   cv::morphologyEx(levels(wanted), range, cv::MORPH_GRADIENT, window_of(6));
   const auto nearby = greatest_channel(range);
-  const double faintest =
-      std::max(0.3 * quantile(nearby, 1, core), 36 + 20 * camera + 4 * exposure.noise / std::max(pair.gain, 0.2));
+  const double greatest = quantile(nearby, 1, core);
+  const double plain = std::clamp(0.7 * greatest, 30 + 6 * camera, 36 + 20 * camera);
+  const double faintest = std::max(0.3 * greatest, plain + 4 * exposure.noise / std::max(pair.gain, 0.2));
   return cv::norm(difference / cv::Mat1f(cv::Mat(cv::max(nearby, faintest))), cv::NORM_INF);
 }
 
@@ -186,7 +188,7 @@ Exposure Exposure::of(const cv::Mat& picture) {
 Objection examine(const View& wanted, Pyramid& picture, const Pose& pose, const Exposure& exposure) {
   constexpr double most_pixels = 120'000;
   constexpr double most_detail = 0.23;
-  constexpr double least_correlation = 0.85;
+  constexpr double least_correlation = 0.91;
   const double scale = scale_of(pose);
   const auto view = wanted.shrunk(std::max(1 / scale, std::sqrt(wanted.whole.area() / most_pixels)));
   const auto pair = equally_sharp(view, picture.sample(pose, view.whole, view.colours.size()), view.core(1));

@@ -47,6 +47,22 @@ bool is_outline(const cv::Rect& mark, const std::vector<Plate>& plates, cv::Size
   });
 }
 
+/// In close-set text, a tail can touch the line below and make one mark of two words.
+std::vector<cv::Rect> parted_between_lines(const std::vector<cv::Rect>& marks, const std::vector<vision::Band>& bands) {
+  std::vector<cv::Rect> parted;
+  for (const auto& mark : marks) {
+    std::vector<cv::Rect> parts;
+    for (const auto& band : bands) {
+      const auto part = mark & box_of(band);
+      const bool new_row = std::ranges::none_of(parts, [&](const cv::Rect& other) { return share_a_row(other, part); });
+      if (new_row && part.width > 0.7 * mark.width && part.height > 0.6 * band.cap_px()) parts.push_back(part);
+    }
+    if (parts.size() < 2) parts = {mark};
+    parted.insert(parted.end(), parts.begin(), parts.end());
+  }
+  return parted;
+}
+
 /// Lifts what lies on plates that are only a frame or a shadow.
 void prune(Surface& surface) {
   for (auto& child : surface.surfaces) {
@@ -68,6 +84,8 @@ Surface lay_out(vision::TextReader& reader, const cv::Mat& picture, const std::s
   auto& marks = segments.marks;
   drop_meaningless(plates, marks, bands, picture.size());
   std::erase_if(marks, [&](const cv::Rect& mark) { return is_outline(mark, plates, picture.size()); });
+
+  marks = parted_between_lines(marks, bands);
 
   const auto boxes = boxes_of(plates);
   const auto plate_parents = parents_among(boxes, boxes);

@@ -48,7 +48,7 @@ class Search {
   void run(const MatchOptions& options) {
     constexpr double sifting_pixels = 800;
     constexpr double final_pixels = 12'000;
- constexpr double perfect_score = 0.98;
+    constexpr double perfect_score = 0.98;
     const size_t most = options.all ? most_matches : 60;
     std::vector<Proposal> proposals;
     for (const double scale : scales_between(options, wanted_.whole)) {
@@ -94,7 +94,7 @@ class Search {
     for (const auto& proposal : proposals) {
       if (kept.size() == most || proposal.likeness < proposals[0].likeness - margin) break;
       const auto box = box_at(proposal.pose, wanted_.whole);
-      if (std::ranges::any_of(boxes, [&](const cv::Rect& other) { return overlap_of(box, other) > 0.75; })) continue;
+      if (std::ranges::any_of(boxes, [&](const cv::Rect& other) { return overlap_of(box, other) > 0.85; })) continue;
       kept.push_back(proposal);
       boxes.push_back(box);
     }

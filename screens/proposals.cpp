@@ -27,7 +27,8 @@ std::vector<cv::Point> without_idle_rim(std::vector<cv::Point> pixels, const Vie
   for (const int rim : {2, 1}) {
     const auto inner = grown({{}, view.cover.size()}, -rim);
     const auto on_rim = [&](cv::Point pixel) { return !inner.contains(pixel); };
-    if (std::min(inner.width, inner.height) < 2 || std::ranges::count_if(pixels, on_rim) > 0.8 * pixels.size()) continue;
+    if (std::min(inner.width, inner.height) < 2 || std::ranges::count_if(pixels, on_rim) > 0.8 * pixels.size())
+      continue;
     if (View{view.colours(inner), view.cover(inner)}.deviation() < 0.9 * view.deviation() - 1.5) continue;
     std::erase_if(pixels, on_rim);
     break;
@@ -44,7 +45,8 @@ struct Probe {
 };
 
 Probe probe_of(const View& view, bool blurred) {
-  constexpr size_t most_pixels = 144;
+  // A coarser sweep has fewer places, and can spend more on each.
+  const size_t most_pixels = std::max(144, 8 * view.whole.area() / view.cover.size().area());
   const auto colours = blurred ? view.blurred(view.colours, coarse_blur_px) : view.colours;
   const auto pixels = without_idle_rim(clear_pixels(view, blurred), {colours, view.cover});
   Probe probe{pixels};
@@ -141,8 +143,10 @@ double coarsest_step(const View& wanted) {
   constexpr double least_side_px = 4;
   const double covered = cv::sum(wanted.cover)[0];
   const double deviation = wanted.deviation();
+  const double by_area = std::sqrt(covered / coarse_pixels);
+  // In a large template, such as a wide button, the part that tells it from others may be small.
   const double coarsest =
-      std::min(std::sqrt(covered / coarse_pixels), std::min(wanted.whole.width, wanted.whole.height) / least_side_px);
+      std::min({by_area, 2.4 * std::sqrt(by_area), std::min(wanted.whole.width, wanted.whole.height) / least_side_px});
   for (double step = coarsest; step > 1.2; step /= 1.25) {  // NOLINT(*FloatLoopCounter)
     auto view = wanted.shrunk(step);
     view.colours = view.blurred(view.colours, coarse_blur_px);

@@ -31,6 +31,11 @@ cv::Mat1b edge_strength(const cv::Mat& picture) {
   return strength;
 }
 
+/// Much of any screen is flat, so the weaker edges are noise.
+double faintest_edge(const cv::Mat1b& strength) {
+  return std::max(3., 3.5 * quantile(strength, 0.35));
+}
+
 /// From the outline of a smooth area, or of a hole in one.
 std::optional<Plate> plate_of(const Contour& outline, bool hole, cv::Size picture) {
   constexpr int least_side_px = 12;
@@ -57,19 +62,26 @@ bool same_plate(const cv::Rect& a, const cv::Rect& b) {
                    std::abs(a.br().y - b.br().y)}) <= slack;
 }
 
-void add_plates(const cv::Mat1b& smooth, std::vector<Plate>& plates) {
+/// `smooth` is the picture at 1 / `reduction` of its size.
+std::vector<Plate> plates_in(const cv::Mat1b& smooth, int reduction) {
   std::vector<Contour> outlines;
   cv::findContours(smooth, outlines, cv::RETR_LIST, cv::CHAIN_APPROX_SIMPLE);
-  for (const auto& outline : outlines) {
-    const auto plate = plate_of(outline, cv::contourArea(outline, true) > 0, smooth.size());
-    if (!plate) continue;
-    const auto known =
-        std::ranges::find_if(plates, [&](const Plate& other) { return same_plate(other.box, plate->box); });
-    if (known == plates.end()) {
-      plates.push_back(*plate);
-    } else {
-      *known = {known->box | plate->box, known->face & plate->face, std::max(known->squareness, plate->squareness)};
-    }
+  std::vector<Plate> plates;
+  for (auto& outline : outlines) {
+    const bool hole = cv::contourArea(outline, true) > 0;
+    if (hole && reduction > 1) continue;
+    for (auto& point : outline) point *= reduction;
+    if (const auto plate = plate_of(outline, hole, smooth.size() * reduction)) plates.push_back(*plate);
+  }
+  return plates;
+}
+
+void merge_into(std::vector<Plate>& plates, const Plate& plate) {
+  const auto known = std::ranges::find_if(plates, [&](const Plate& other) { return same_plate(other.box, plate.box); });
+  if (known == plates.end()) {
+    plates.push_back(plate);
+  } else {
+    *known = {known->box | plate.box, known->face & plate.face, std::max(known->squareness, plate.squareness)};
   }
 }
 
@@ -82,7 +94,8 @@ std::vector<cv::Rect> marks_of(const cv::Mat1b& edges) {
   for (int i = 1; i < count; ++i) {
     const cv::Rect box(statistics(i, cv::CC_STAT_LEFT), statistics(i, cv::CC_STAT_TOP),
                        statistics(i, cv::CC_STAT_WIDTH), statistics(i, cv::CC_STAT_HEIGHT));
-    if (std::min(box.width, box.height) > 2) marks.push_back(grown(box, -1));
+    const bool wiry = statistics(i, cv::CC_STAT_AREA) < 0.14 * box.area();  // A part of some outline.
+    if (std::min(box.width, box.height) > 2 && !wiry) marks.push_back(grown(box, -1));
   }
   return marks;
 }
@@ -91,11 +104,20 @@ std::vector<cv::Rect> marks_of(const cv::Mat1b& edges) {
 
 Segments segment(const cv::Mat& picture) {
   const auto strength = edge_strength(picture);
-  // Much of any screen is flat, so the weaker edges are noise.
-  const double faintest = std::max(3., 3.5 * quantile(strength, 0.35));
+  const double faintest = faintest_edge(strength);
   Segments segments{.marks = marks_of(strength > std::max(16., 2 * faintest))};
   for (const double level : {faintest, 1.5 * faintest + 3, 2 * faintest + 12, 2 * faintest + 40}) {
-    add_plates(strength <= level, segments.plates);
+    for (const auto& plate : plates_in(strength <= level, 1)) merge_into(segments.plates, plate);
+  }
+  // A soft, faint edge stands clear of the noise only from further away.
+  cv::Mat half;
+  cv::pyrDown(picture, half);
+  const auto coarse = edge_strength(half);
+  for (const double factor : {0.8, 1.3}) {
+    for (const auto& plate : plates_in(coarse <= factor * faintest_edge(coarse), 2)) {
+      const auto rivals = [&](const Plate& other) { return overlap_of(other.box, plate.box) > 0.3; };
+      if (std::ranges::none_of(segments.plates, rivals)) segments.plates.push_back(plate);
+    }
   }
   return segments;
 }
