@@ -33,7 +33,7 @@ include(cmake/dependencies.cmake)
 include(cmake/folders.cmake)
 enable_testing()
 
-foreach(folder common media firmware language planning protocols vision screens reports devices twin execution commissioning
-               authoring lab messages actors dashboard app packaging tests)
+foreach(folder common media firmware language planning protocols vision screens reports control devices twin execution
+               commissioning authoring lab messages actors dashboard app packaging tests)
   add_subdirectory(${folder})
 endforeach()

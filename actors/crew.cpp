@@ -8,6 +8,7 @@ template <class Visit>
 void Crew::for_each_device(Visit&& visit) {
   visit(gantry);
   visit(feeder_board);
+  visit(simulators);
   for (auto& feeder : feeders_) visit(feeder);
   for (auto& camera : cameras_) visit(camera.second);
   for (auto& reader : readers_) visit(reader);
@@ -51,6 +52,12 @@ void Crew::fill_vacancies() {
   for (auto& device : under_test_) {
     fill(device.second, [&] { return spawn_dut(system, *context_, *device.first, journal); });
   }
+  const auto& cases = context_->setup.plan.cases;
+  if (std::any_of(cases.begin(), cases.end(), [](auto& planned) { return planned.profile.simulates; })) {
+    const auto& setup = context_->setup;
+    const LocalSimulators local{setup.world ? 1 : setup.workers, !setup.world, setup.interrupted};
+    fill(simulators, [&] { return spawn_simulator_pool(system, local); });
+  }
   if (grbl_) fill(gantry, [&] { return spawn_gantry(system, *context_, grbl_, handle, journal); });
   for (auto& reader : readers_) fill(reader, [&] { return spawn_ocr_worker(system, *context_); });
   for (size_t lane = 0; lane < feeders_.size(); ++lane) {
@@ -63,11 +70,11 @@ void Crew::fill_vacancies() {
     const auto& source = terminal.camera ? transports.fixed_cameras.at(terminal.name) : transports.carriage_camera;
     const Seconds lag = terminal.camera ? terminal.camera->setup.lag : context_->rig().camera.lag;
     if (source) fill(camera, [&] { return spawn_camera(system, *context_, *source, lag, journal); });
-    scheduler_->send(runners[lane],
-                     Devices{gantry, feeders_[lane], camera, readers_[lane % readers_.size()], under_test_});
+    scheduler_->send(runners[lane], Devices{gantry, feeders_[lane], camera, readers_[lane % readers_.size()],
+                                            under_test_, simulators});
   }
   for (size_t lane = feeders_.size(); lane < runners.size(); ++lane) {
-    scheduler_->send(runners[lane], Devices{.gantry = gantry, .under_test = under_test_});
+    scheduler_->send(runners[lane], Devices{.gantry = gantry, .under_test = under_test_, .simulators = simulators});
   }
 }
 

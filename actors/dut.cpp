@@ -73,6 +73,8 @@ class Dut : public DutActor::base {
   }
 
   void on_exit() override {
+    device_.give_up();
+    obey_orders();
     close_links();
     if (inbox_) inbox_->close();
     if (promise_.pending()) promise_.deliver(failure("the device's actor ended"));

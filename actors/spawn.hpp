@@ -3,6 +3,7 @@
 #include <future>
 
 #include "actors/context.hpp"
+#include "control/simulator.hpp"
 #include "protocols/grbl_driver.hpp"
 
 // One file for each.
@@ -24,6 +25,16 @@ CameraActor spawn_camera(caf::actor_system& system, const Context& context, prot
 DutActor spawn_dut(caf::actor_system& system, const Context& context, const language::Device& device,
                    JournalActor journal);
 OcrActor spawn_ocr_worker(caf::actor_system& system, const Context& context);
+/// With `own_thread` false, it runs on the system's scheduler, as the virtual clock needs.
+SimulatorActor spawn_simulator(caf::actor_system& system, control::Simulator::Options options, bool own_thread = true);
+
+/// This machine's workers, which a pool starts as it needs them.
+struct LocalSimulators {
+  int count = 0;  // 0 gives one for each core.
+  bool own_threads = true;
+  std::function<bool()> given_up;
+};
+SimulatorPoolActor spawn_simulator_pool(caf::actor_system& system, LocalSimulators local);
 
 /// On a thread of its own in real time, for work that would hold up the others.
 template <class Actor, class... Arguments>

@@ -54,6 +54,9 @@ void RunOptions::add_to(CLI::App& command) {
       ->type_name("N")
       ->check(CLI::Range(0, 100).description(""));
   command.add_option("--seed", seed, "For the twin and --shuffle")->type_name("N")->capture_default_str();
+  command.add_option("--workers", workers, "Simulate controllers on this many threads; else one for each core")
+      ->type_name("N")
+      ->check(CLI::Range(1, 256).description(""));
   command.add_option("--fault", faults, "Make the twin fail, or 'chaos'")
       ->type_name("KIND[:TERMINAL]@TIME")
       ->allow_extra_args(false);

@@ -20,6 +20,7 @@ struct RunOptions {
   bool shuffle = false;
   int retries = 0;
   uint64_t seed = 1;
+  int workers = 0;
   std::vector<std::string> faults;
   int64_t evidence_megabytes = 2000;
   std::string on_failure;

@@ -1,2 +1,2 @@
 find_package(OpenSSL REQUIRED)
-add_folder_library(devices language protocols reports screens OpenSSL::Crypto nlohmann_json::nlohmann_json)
+add_folder_library(devices control language protocols reports screens OpenSSL::Crypto nlohmann_json::nlohmann_json)

@@ -220,7 +220,7 @@ bool may_wait(const Command& command) {
   const auto* expect = std::get_if<Expect>(&command);
   return (expect != nullptr && expect->waits) || std::holds_alternative<Await>(command) ||
          std::holds_alternative<Reopen>(command) || std::holds_alternative<SerialTest>(command) ||
-         std::holds_alternative<AppService>(command);
+         std::holds_alternative<AppService>(command) || std::holds_alternative<RunLoop>(command);
 }
 
 StepEstimate check_step(const DeviceStep& step, const language::Rig& rig) {

@@ -87,6 +87,7 @@ void Device::lost(const std::string& cause, Seconds now) {
 
 void Device::disconnect(Seconds until) {
   was_up_ = false;
+  dialect_->abandon_action();
   ports_.close_until(until);
   dialect_->disconnected();
 }
@@ -235,6 +236,10 @@ void Device::note_sent(Message message) {
   traffic_.sent(std::move(message), now_);
 }
 
+void Device::note_received(Message message) {
+  traffic_.received(std::make_shared<const Message>(std::move(message)), now_);
+}
+
 void Device::deliver(Message message) {
   expectations_.offer(std::move(message), now_);
   // What a reaction arms must see the very next message, even if both came in one read.
@@ -260,6 +265,10 @@ void Device::log(const std::string& line) {
 
 void Device::refuse(const std::string& cause) {
   expectations_.fail(expectations_.suite(), {traffic_.shown(cause)});
+}
+
+void Device::spoil(const std::string& cause) {
+  expectations_.fail(expectations_.suite(), {traffic_.shown(cause), true});
 }
 
 void Device::note(EventKind kind, const std::string& message) {

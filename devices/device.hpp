@@ -22,6 +22,8 @@ class Device : private Conversation {
   void received(size_t port, std::string_view bytes, Seconds now);
   void lost(const std::string& cause, Seconds now);
   void tick(Seconds now);
+  /// Before its links are closed for good, so that a controller is left safe.
+  void give_up() { dialect_->abandon_action(); }
 
   Seconds next_deadline() const;
   std::optional<Reply> take_reply() { return std::exchange(reply_, std::nullopt); }
@@ -43,12 +45,15 @@ class Device : private Conversation {
 
   void write(size_t port, const std::string& bytes) override;
   void note_sent(Message message) override;
+  void note_received(Message message) override;
   void deliver(Message message) override;
   bool awaits_prompt(const Line& unfinished) const override;
   void capture(const std::string& name, Node value) override;
   void measure(const std::string& name, double value) override;
   void log(const std::string& line) override;
   void refuse(const std::string& cause) override;
+  void spoil(const std::string& cause) override;
+  void keep_trace(std::vector<double> trace) override { draft_.trace = std::move(trace); }
 
   void advance(Seconds now);
   void follow_links();

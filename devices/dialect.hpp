@@ -26,6 +26,8 @@ class Conversation {
 
   virtual void write(size_t port, const std::string& bytes) = 0;
   virtual void note_sent(Message message) = 0;
+  /// For the recent traffic only: no expectation sees it.
+  virtual void note_received(Message message) = 0;
   virtual void deliver(Message message) = 0;
   virtual bool awaits_prompt(const Line& unfinished) const = 0;
   /// Sets a variable for the steps that follow.
@@ -35,6 +37,9 @@ class Conversation {
   virtual void log(const std::string& line) = 0;
   /// Fails the step under way.
   virtual void refuse(const std::string& cause) = 0;
+  /// Ends it with a rig error.
+  virtual void spoil(const std::string& cause) = 0;
+  virtual void keep_trace(std::vector<double> trace) = 0;
 };
 
 /// What one kind of device speaks. It has no clock, link or thread of its own.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "control/loop_session.hpp"
 #include "devices/dialect.hpp"
 #include "devices/tos/session.hpp"
 #include "reports/confusion.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 constexpr size_t most_paced_bytes = 1 << 20;
 
-/// A console, a log port or a Test-over-Serial board.
+/// A console, a log port, a Test-over-Serial board or a controller.
 class LineDialect : public Dialect {
  public:
   LineDialect(const language::Device& setup, Conversation& conversation)
@@ -32,6 +33,10 @@ class LineDialect : public Dialect {
       host_.emplace(test->config, now);
       return pass_on();
     }
+    if (const auto* loop = std::get_if<RunLoop>(&command)) {
+      loop_.emplace(loop->run, ++loop_runs_, now);
+      return pass_on_loop();
+    }
     const auto& send = std::get<Send>(command);
     conversation_.note_sent({.line = {send.is_text ? send.bytes : fmt::format("({} bytes)", send.bytes.size())}});
     const auto bytes = send.is_text && !whole_messages_ ? send.bytes + setup_.line_end : send.bytes;
@@ -41,11 +46,15 @@ class LineDialect : public Dialect {
     tick(now);
   }
 
-  bool busy() const override { return host_ || !paced_.empty(); }
+  bool busy() const override { return host_ || loop_ || !paced_.empty(); }
 
   void abandon_action() override {
     host_.reset();
     paced_.clear();
+    if (!loop_) return;
+    loop_->abandon();
+    send_loop_lines();
+    loop_.reset();
   }
 
   void tick(Seconds now) override {
@@ -55,13 +64,18 @@ class LineDialect : public Dialect {
       paced_.pop_front();
       next_byte_ = now + setup_.pace;
     }
+    if (loop_) {
+      loop_->tick(now);
+      pass_on_loop();
+    }
     if (!host_) return;
     host_->tick(now);
     pass_on();
   }
 
   Seconds next_deadline() const override {
-    return std::min(host_ ? host_->next_deadline() : common::never, paced_.empty() ? common::never : next_byte_);
+    return std::min({host_ ? host_->next_deadline() : common::never, loop_ ? loop_->next_deadline() : common::never,
+                     paced_.empty() ? common::never : next_byte_});
   }
 
   void disconnected() override {
@@ -78,6 +92,10 @@ class LineDialect : public Dialect {
   }
 
   void take(Line line, Seconds now) {
+    if (loop_ && loop_->received(line.text, now)) {
+      conversation_.note_received({.line = std::move(line)});
+      return pass_on_loop();
+    }
     const bool acknowledgement = host_ && line.text.starts_with("!DATA_ACK");  // Hundreds would bury all else.
     if (host_) host_->received(line.text, now);
     if (!acknowledgement) conversation_.deliver({.line = std::move(line)});
@@ -89,6 +107,23 @@ class LineDialect : public Dialect {
     if (bytes.starts_with('!')) conversation_.note_sent({.line = {bytes.substr(0, bytes.find('\n'))}});
     if (!bytes.empty()) conversation_.write(0, bytes);
     if (host_->done()) conclude(*std::exchange(host_, std::nullopt));
+  }
+
+  void send_loop_lines() {
+    for (const auto& line : loop_->take_lines()) {
+      conversation_.note_sent({.line = {line}});
+      conversation_.write(0, whole_messages_ ? line : line + setup_.line_end);
+    }
+  }
+
+  void pass_on_loop() {
+    send_loop_lines();
+    if (!loop_->done()) return;
+    const auto ended = *std::exchange(loop_, std::nullopt);
+    if (const auto& failure = ended.failure()) {
+      return failure->of_the_rig ? conversation_.spoil(failure->cause) : conversation_.refuse(failure->cause);
+    }
+    conversation_.keep_trace(ended.trace());
   }
 
   void conclude(const tos::Host& host) {
@@ -117,6 +152,8 @@ class LineDialect : public Dialect {
   std::deque<char> paced_;
   Seconds next_byte_ = 0;
   std::optional<tos::Host> host_;
+  std::optional<control::LoopSession> loop_;
+  uint64_t loop_runs_ = 0;
 };
 
 }  // namespace

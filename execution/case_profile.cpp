@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "control/order.hpp"
 #include "devices/command.hpp"
 #include "execution/gantry_hold.hpp"
 #include "execution/screen_wait.hpp"
@@ -168,6 +169,19 @@ class Profiler {
     const auto estimate = devices::check_step(step, *rig_);
     pause_ += estimate.typical;
     return spend({0, estimate.typical, estimate.longest});
+  }
+
+  Times time_of(const language::ControlStep& step, const language::Location& /*where*/) {
+    profile_.simulates = true;
+    for (const auto* device : step.devices) {
+      if (device != nullptr) profile_.devices.insert(device);
+    }
+    for (const auto& controller : step.controllers) {
+      profile_.runs_native_code = profile_.runs_native_code || controller.value.find("fmu") != nullptr;
+    }
+    const Seconds time = step.unknown ? 0 : control::read_order(step).time_on_devices();
+    pause_ += time;
+    return spend({0, time, time});
   }
 
   template <class Other>

@@ -25,14 +25,25 @@ Task<> DeviceSteps::begin() {
   return ask_each(devices::BeginCase{lane_.suite});
 }
 
+void DeviceSteps::require(const language::Device& device) const {
+  if (lane_.devices.contains(&device)) return;
+  throw RigError(
+      fmt::format("'{0}' was not set aside for this case, since only the run could tell that it needs it; "
+                  "add an 'await: {0}' step",
+                  device.name));
+}
+
 Task<std::string> DeviceSteps::perform(const language::DeviceStep& step) {
-  if (!lane_.devices.contains(step.device)) {
-    throw RigError(
-        fmt::format("'{0}' was not set aside for this case, since only the run could tell that it needs it; "
-                    "add an 'await: {0}' step",
-                    step.device->name));
-  }
-  return ask(step.device, devices::make_command(step));
+  require(*step.device);
+  auto reply = co_await ask(step.device, devices::make_command(step));
+  co_return std::move(reply.log);
+}
+
+Task<control::Trace> DeviceSteps::run_loop(const language::Device& device, devices::RunLoop run) {
+  require(device);
+  const devices::Command command = std::move(run);
+  auto reply = co_await ask(&device, command);
+  co_return std::move(reply.trace);
 }
 
 Task<> DeviceSteps::note_action() {
@@ -75,13 +86,13 @@ Task<> DeviceSteps::ask_each(devices::Command command) {
   co_return {};
 }
 
-Task<std::string> DeviceSteps::ask(const language::Device* device, devices::Command command) {
+Task<devices::Reply> DeviceSteps::ask(const language::Device* device, devices::Command command) {
   const devices::Request request{std::move(command), lane_.secrets()};
   auto reply = co_await lane_.station.ask_device(*device, request);
   for (auto& [name, binding] : reply.captured) lane_.interpreter.variables().assign(name, std::move(binding));
   for (const auto& [name, count] : reply.counts) measurements_[name] += count;
   if (!reply.counts.empty()) add_label_accuracy(measurements_);
-  if (reply.verdict == reports::Verdict::passed) co_return std::move(reply.log);
+  if (reply.verdict == reports::Verdict::passed) co_return reply;
   traffic_ = std::move(reply.log);
   if (reply.verdict == reports::Verdict::failed) throw StepFailure(reply.message);
   throw RigError(reply.message);

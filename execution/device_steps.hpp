@@ -15,6 +15,8 @@ class DeviceSteps {
   Task<> begin();
   /// Returns what the step has for the log.
   Task<std::string> perform(const language::DeviceStep& step);
+  /// One run of a controller. The trace is cut short if it left the physical range.
+  Task<control::Trace> run_loop(const language::Device& device, devices::RunLoop run);
   /// Call just before doing something to a terminal.
   Task<> note_action();
   /// Waits for the verdict of all that is still armed.
@@ -27,7 +29,8 @@ class DeviceSteps {
   const std::map<std::string, double>& measurements() const { return measurements_; }
 
  private:
-  Task<std::string> ask(const language::Device* device, devices::Command command);
+  void require(const language::Device& device) const;
+  Task<devices::Reply> ask(const language::Device* device, devices::Command command);
   Task<> ask_each(devices::Command command);
 
   Lane& lane_;

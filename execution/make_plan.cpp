@@ -283,6 +283,8 @@ class PlanMaker {
       of_suite.start({{"", suite_steps_for(suite.suite_teardown, terminal)}});
       const auto of_teardown = profile(of_suite, terminal);
       of_setup.uses_gantry = of_setup.uses_gantry || of_teardown.uses_gantry;
+      of_setup.simulates = of_setup.simulates || of_teardown.simulates;
+      of_setup.runs_native_code = of_setup.runs_native_code || of_teardown.runs_native_code;
       of_setup.devices.insert(of_teardown.devices.begin(), of_teardown.devices.end());
       plan_.teardown_devices[{&suite, place.lane}].insert(of_teardown.devices.begin(), of_teardown.devices.end());
     }
@@ -292,10 +294,12 @@ class PlanMaker {
     const auto main = profile(interpreter, terminal);
     interpreter.start({{"", &suite.teardown}});
     const auto teardown = profile(interpreter, terminal);
-    for (const auto* part : {&shared, &main, &teardown})
-      place.devices.insert(part->devices.begin(), part->devices.end());
-
     auto& sum = planned.profile;
+    for (const auto* part : {&shared, &main, &teardown}) {
+      place.devices.insert(part->devices.begin(), part->devices.end());
+      sum.simulates = sum.simulates || part->simulates;
+      sum.runs_native_code = sum.runs_native_code || part->runs_native_code;
+    }
     sum.gantry_time += (main.gantry_time + teardown.gantry_time) / planned.placements.size();
     sum.total_time += (main.total_time + teardown.total_time) / planned.placements.size();
     sum.runs_alone = sum.runs_alone || main.runs_alone || teardown.runs_alone;

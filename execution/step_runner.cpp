@@ -109,6 +109,9 @@ Task<> StepRunner::act(language::Action action, reports::StepRecord& record) {
 
   if (const auto* step = std::get_if<language::DeviceStep>(&action)) {
     co_await use_device(*step, holding, record);
+  } else if (const auto* control = std::get_if<language::ControlStep>(&action)) {
+    if (!holding) lane_.gantry.release();
+    co_await controllers_.perform(*control, record);
   } else if (const auto* look = std::get_if<language::Look>(&action)) {
     const auto groups = co_await wait_for_screen(lane_, *look, holding, record);
     lane_.interpreter.capture(*look, groups);
@@ -295,6 +298,12 @@ void StepRunner::close_record(Verdict verdict, const std::string& message) {
   record.seconds = lane_.station.now() - record.started;
   record.verdict = verdict;
   record.message = message;
+}
+
+std::map<std::string, double> StepRunner::measurements() const {
+  auto all = controllers_.measurements();
+  all.insert(devices_.measurements().begin(), devices_.measurements().end());
+  return all;
 }
 
 std::vector<reports::StepRecord> StepRunner::take_records() {

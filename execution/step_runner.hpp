@@ -1,5 +1,6 @@
 #pragma once
 
+#include "execution/control_steps.hpp"
 #include "execution/device_steps.hpp"
 #include "execution/lane.hpp"
 #include "execution/screen_wait.hpp"
@@ -16,7 +17,8 @@ class StepRunner {
   };
 
   /// With `case_id`, the journal is told before the first thing that cannot be taken back.
-  StepRunner(Lane& lane, std::optional<int64_t> case_id) : lane_(lane), case_id_(case_id), devices_(lane) {}
+  StepRunner(Lane& lane, std::optional<int64_t> case_id)
+      : lane_(lane), case_id_(case_id), devices_(lane), controllers_(lane, devices_, case_id) {}
 
   /// Runs until the end or the first step that does not pass. The gantry may still be held afterwards.
   /// Titled sections are recorded with `role`.
@@ -24,7 +26,7 @@ class StepRunner {
                     reports::StepRecord::Role role = reports::StepRecord::Role::setup);
 
   bool touched() const { return touched_; }
-  const std::map<std::string, double>& measurements() const { return devices_.measurements(); }
+  std::map<std::string, double> measurements() const;
   /// With secrets masked.
   std::vector<reports::StepRecord> take_records();
 
@@ -49,6 +51,7 @@ class StepRunner {
   Lane& lane_;
   std::optional<int64_t> case_id_;
   DeviceSteps devices_;
+  ControlSteps controllers_;
   bool touched_ = false;
   std::vector<reports::StepRecord> records_;
   std::vector<size_t> open_;  // The records of the steps under way, outermost first.

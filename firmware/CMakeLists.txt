@@ -26,6 +26,7 @@ endfunction()
 
 add_uno_program(feeder feeder_logic.cpp uno/angle_memory.cpp uno/main.cpp)
 add_uno_program(serial_test_example test_over_serial.cpp uno/serial_test_example.cpp)
+add_uno_program(pid uno/pid.cpp)
 install(FILES test_over_serial.hpp test_over_serial.cpp DESTINATION ${resource_folder}/firmware)
 
 # These sources are not in compile_commands.json, so they have their own lint target.

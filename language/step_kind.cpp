@@ -12,7 +12,7 @@ const std::vector<StepKind>& step_kinds() {
   static const auto kinds = [] {
     std::vector<StepKind> all;
     for (const auto& group : {key_steps(), card_steps(), screen_steps(), touch_steps(), flow_steps(), machine_steps(),
-                              device_steps(), sdl_steps()}) {
+                              device_steps(), sdl_steps(), control_steps()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

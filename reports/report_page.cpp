@@ -17,12 +17,14 @@ void write_report_page(const ReportSource& source) {
   data["flaky"] = flaky_section(source);
   data["coverage"] = coverage_section(source);
   data["labels"] = label_section(source);
+  data["studies"] = study_section(source);
   data["trend"] = trend_section(source);
   data["responses"] = response_section(source);
   data["stays"] = stays_section(source);
   data["gantry"] = gantry_section(source);
   data["events"] = event_section(source);
-  write_page(source, {file_names::report, "Report", {"plot.js", "gantry.js", "soak.js", "report.js"}}, std::move(data));
+  write_page(source, {file_names::report, "Report", {"plot.js", "gantry.js", "soak.js", "control.js", "report.js"}},
+             std::move(data));
 }
 
 }  // namespace reports

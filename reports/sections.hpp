@@ -18,6 +18,8 @@ Json flaky_section(const ReportSource& source);
 Json coverage_section(const ReportSource& source);
 /// For each case that tested a classifier, how often each label got each answer.
 Json label_section(const ReportSource& source);
+/// What `drive` and `search` steps found, failures first.
+Json study_section(const ReportSource& source);
 /// Totals for equal slices of the run.
 Json trend_section(const ReportSource& source);
 /// Percentiles and drift of response times, by step and terminal.

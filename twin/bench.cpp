@@ -183,10 +183,11 @@ BenchDevice read_bench_device(const Node::Entry& entry, const Bench& bench, Diag
   using firmware::DataType;
   const Fields fields(entry.value, "the twin's device", {"kind", "data_type", "terminal"}, diagnostics);
   BenchDevice device{.name = entry.key};
-  fields.required(
-      "kind", device.kind,
-      one_of<Kind>(
-          {{"inference-board", Kind::inference_board}, {"log-port", Kind::log_port}, {"sdl-core", Kind::sdl_core}}));
+  fields.required("kind", device.kind,
+                  one_of<Kind>({{"inference-board", Kind::inference_board},
+                                {"log-port", Kind::log_port},
+                                {"pid-board", Kind::pid_board},
+                                {"sdl-core", Kind::sdl_core}}));
   fields.optional("data_type", device.data_type,
                   one_of<DataType>({{"image-grayscale", DataType::image_grayscale},
                                     {"audio-pcm-16khz-mono-s16", DataType::audio_pcm_16khz_mono_s16},

@@ -29,7 +29,7 @@ struct BenchTerminal {
 };
 
 struct BenchDevice {
-  enum class Kind { inference_board, log_port, sdl_core };
+  enum class Kind { inference_board, log_port, pid_board, sdl_core };
 
   std::string name;
   Kind kind = Kind::inference_board;

@@ -65,6 +65,7 @@ inline constexpr Seconds serial_byte_time = 10.0 / 115200;
 // One file each.
 std::unique_ptr<LinkedDevice> make_inference_board(firmware::DataType type);
 std::unique_ptr<LinkedDevice> make_log_port(PaymentTerminal& terminal);
+std::unique_ptr<LinkedDevice> make_pid_board();
 /// Port 0 is for apps, and port 1 for the HMI.
 std::unique_ptr<LinkedDevice> make_sdl_core();
 

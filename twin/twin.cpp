@@ -80,6 +80,7 @@ struct Twin::Parts {
 
   std::unique_ptr<LinkedDevice> make_device(const BenchDevice& build) {
     if (build.kind == BenchDevice::Kind::log_port) return make_log_port(stations[build.terminal].terminal);
+    if (build.kind == BenchDevice::Kind::pid_board) return make_pid_board();
     return build.kind == BenchDevice::Kind::sdl_core ? make_sdl_core() : make_inference_board(build.data_type);
   }
 

@@ -40,4 +40,5 @@ devices:  # On hardware, each also has its port. docs/devices.md describes them.
   right-log: {kind: lines}
   image-board: {kind: lines}
   sound-board: {kind: lines}
+  pid-board: {kind: lines}
   core: {kind: sdl}

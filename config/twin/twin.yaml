@@ -34,4 +34,5 @@ devices:
   right-log: {kind: log-port, terminal: right}
   image-board: {kind: inference-board, data_type: image-grayscale}
   sound-board: {kind: inference-board, data_type: audio-pcm-16khz-mono-s16}
+  pid-board: {kind: pid-board}
   core: {kind: sdl-core}

@@ -2,10 +2,9 @@
 #include <avr/io.h>
 
 #include "firmware/test_over_serial.hpp"
+#include "firmware/uno/polled_serial.hpp"
 
 namespace {
-
-constexpr uint32_t example_baud = 115200;
 
 struct Image {
   uint32_t sum = 0;
@@ -18,8 +17,7 @@ int read_byte(void* /*context*/) {
 }
 
 void write_byte(char byte, void* /*context*/) {
-  loop_until_bit_is_set(UCSR0A, UDRE0);
-  UDR0 = byte;
+  firmware::write_serial(byte);
 }
 
 bool take_pixels(const firmware::InputBuffer& input, void* context) {
@@ -33,9 +31,7 @@ bool take_pixels(const firmware::InputBuffer& input, void* context) {
 }  // namespace
 
 int main() {
-  UCSR0A = _BV(U2X0);
-  UBRR0 = (F_CPU / 8 + example_baud / 2) / example_baud - 1;
-  UCSR0B = _BV(RXEN0) | _BV(TXEN0);
+  firmware::start_serial();
   auto& test =
       firmware::TestOverSerial::instance(firmware::DataType::image_grayscale, {read_byte, write_byte, nullptr});
   Image image;

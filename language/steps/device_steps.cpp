@@ -1,3 +1,5 @@
+#include "language/steps/device_steps.hpp"
+
 #include <fmt/core.h>
 
 #include "common/text.hpp"
@@ -8,25 +10,27 @@
 namespace language {
 namespace {
 
+const std::vector<Device>& devices_of(const Call& call, const Location& where) {
+  if (call.rig != nullptr && !call.rig->devices.empty()) return call.rig->devices;
+  throw Mistake(where, fmt::format("'{}' needs a device, and there is none", call.step.name),
+                "name a rig with 'rig: FILE' or --rig, and list the device under its 'devices'");
+}
+
+const Device& usable(const Device& device, const Call& call) {
+  if (call.rig->twin_bench || !device.ports.back().address.empty()) return device;
+  throw Mistake(device.where, fmt::format("'{}' is used, but has no address", device.name));
+}
+
 const Device& device_of(const Call& call) {
-  if (call.rig == nullptr || call.rig->devices.empty()) {
-    throw Mistake(call.step.where, fmt::format("'{}' needs a device, and there is none", call.step.name),
-                  "name a rig with 'rig: FILE' or --rig, and list the device under its 'devices'");
-  }
-  const auto& devices = call.rig->devices;
   const auto* written = call.step.arguments.find("device");
+  const auto& devices = devices_of(call, call.step.where);
   if (written == nullptr && !call.variables.has("device")) {
-    if (devices.size() == 1) return devices[0];
+    if (devices.size() == 1) return usable(devices[0], call);
     throw Mistake(call.step.where, "the rig has several devices, and this step names none",
                   "add 'device: NAME' to the step, or to the variables of its case or suite");
   }
-  const auto name = call.variables.expand(written != nullptr ? *written : Node::scalar("${device}", call.step.where));
-  std::vector<std::string> known;
-  for (const auto& device : devices) {
-    if (device.name == name.text) return device;
-    known.push_back(device.name);
-  }
-  throw Mistake(name.where, fmt::format("the rig has no device '{}'", name.text), common::suggest(name.text, known));
+  return find_device(call.variables.expand(written != nullptr ? *written : Node::scalar("${device}", call.step.where)),
+                     call);
 }
 
 StepKind device_step(StepKind kind, std::optional<Device::Kind> only_for = std::nullopt) {
@@ -37,9 +41,6 @@ StepKind device_step(StepKind kind, std::optional<Device::Kind> only_for = std::
     if (only_for && step.device->kind != *only_for) {
       throw Mistake(call.step.where, fmt::format("'{}' is not for a device like '{}'", step.name, step.device->name),
                     fmt::format("it needs one with 'kind: {}'", only_for == Device::Kind::sdl ? "sdl" : "lines"));
-    }
-    if (!call.rig->twin_bench && step.device->ports.back().address.empty()) {
-      throw Mistake(step.device->where, fmt::format("'{}' is used, but has no address", step.device->name));
     }
     if (const auto* into = call.find("into")) step.into = as_texts(*into);
     if (!call.step.bodies.empty() || call.find("valid_if") != nullptr) {
@@ -53,6 +54,15 @@ StepKind device_step(StepKind kind, std::optional<Device::Kind> only_for = std::
 }
 
 }  // namespace
+
+const Device& find_device(const Node& name, const Call& call) {
+  std::vector<std::string> known;
+  for (const auto& device : devices_of(call, name.where)) {
+    if (device.name == name.text) return usable(device, call);
+    known.push_back(device.name);
+  }
+  throw Mistake(name.where, fmt::format("the rig has no device '{}'", name.text), common::suggest(name.text, known));
+}
 
 std::vector<StepKind> device_steps() {
   using Type = ParameterType;

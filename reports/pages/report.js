@@ -129,6 +129,7 @@ showPage(
   glance(),
   driftSection(),
   failureSection(),
+  studySection(),
   totalsSection(),
   labelSection(),
   trendSection(),

@@ -1,5 +1,6 @@
 #include "tests/firmware/simulated_uno.hpp"
 
+#include <avr_adc.h>
 #include <avr_eeprom.h>
 #include <avr_ioport.h>
 #include <avr_uart.h>
@@ -114,6 +115,16 @@ SimulatedUno::Eeprom SimulatedUno::eeprom() const {
   avr_eeprom_desc_t image{eeprom.data(), 0, sizeof eeprom};
   avr_ioctl(avr_, AVR_IOCTL_EEPROM_GET, &image);
   return eeprom;
+}
+
+void SimulatedUno::set_analog_input(double level) {
+  avr_->avcc = 5000;
+  avr_raise_irq(avr_io_getirq(avr_, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_ADC0), static_cast<uint32_t>(level * avr_->avcc));
+}
+
+double SimulatedUno::pwm_output() const {
+  constexpr int ocr1a = 0x88;
+  return (avr_->data[ocr1a] + 256 * avr_->data[ocr1a + 1]) / 1023.0;
 }
 
 void SimulatedUno::on_servo_pin(avr_irq_t* /*irq*/, uint32_t level, void* pin) {

@@ -42,6 +42,10 @@ class SimulatedUno {
   std::vector<Pulse> take_pulses(int servo);
   bool relay_energised(int channel) const;
   Eeprom eeprom() const;
+  /// A0, as a fraction of 5 V.
+  void set_analog_input(double level);
+  /// The duty cycle that D9 has with 10-bit PWM.
+  double pwm_output() const;
 
  private:
   struct ServoPin {

@@ -92,7 +92,8 @@ keywords:
 TEST_CASE("every step's own example runs") {
   for (const auto& kind : language::step_kinds()) {
     CAPTURE(kind.name);
-    CHECK_THAT(actions_of(one_case("\n      - " + kind.example)), !Catch::Contains("FAIL"));
+    CHECK_THAT(actions_of("controllers: {loop: {}}\n" + one_case("\n      - " + kind.example)),
+               !Catch::Contains("FAIL"));
   }
 }
 
