@@ -55,8 +55,9 @@ void Crew::fill_vacancies() {
   const auto& cases = context_->setup.plan.cases;
   if (std::any_of(cases.begin(), cases.end(), [](auto& planned) { return planned.profile.simulates; })) {
     const auto& setup = context_->setup;
-    const LocalSimulators local{setup.world ? 1 : setup.workers, !setup.world, setup.interrupted};
-    fill(simulators, [&] { return spawn_simulator_pool(system, local); });
+    const SimulatorSetup workers{setup.world ? 1 : setup.workers, !setup.world, setup.interrupted,
+                                 setup.world ? nullptr : setup.elsewhere};
+    fill(simulators, [&] { return spawn_simulator_pool(system, workers); });
   }
   if (grbl_) fill(gantry, [&] { return spawn_gantry(system, *context_, grbl_, handle, journal); });
   for (auto& reader : readers_) fill(reader, [&] { return spawn_ocr_worker(system, *context_); });

@@ -19,7 +19,7 @@ class Crew {
   JournalActor journal;
   GantryActor gantry;
   FeederBoardActor feeder_board;
-  SimulatorPoolActor simulators;     // Only if a case needs it.
+  SimulatorActor simulators;         // Only if a case needs it.
   std::vector<RunnerActor> runners;  // By lane.
 
  private:

@@ -3,7 +3,6 @@
 #include <future>
 
 #include "actors/context.hpp"
-#include "control/simulator.hpp"
 #include "protocols/grbl_driver.hpp"
 
 // One file for each.
@@ -25,16 +24,16 @@ CameraActor spawn_camera(caf::actor_system& system, const Context& context, prot
 DutActor spawn_dut(caf::actor_system& system, const Context& context, const language::Device& device,
                    JournalActor journal);
 OcrActor spawn_ocr_worker(caf::actor_system& system, const Context& context);
-/// With `own_thread` false, it runs on the system's scheduler, as the virtual clock needs.
-SimulatorActor spawn_simulator(caf::actor_system& system, control::Simulator::Options options, bool own_thread = true);
 
-/// This machine's workers, which a pool starts as it needs them.
-struct LocalSimulators {
-  int count = 0;  // 0 gives one for each core.
-  bool own_threads = true;
+struct SimulatorSetup {
+  int workers = 0;          // On this machine. 0 gives one for each core.
+  bool own_threads = true;  // False under the virtual clock.
   std::function<bool()> given_up;
+  execution::Elsewhere* elsewhere = nullptr;
 };
-SimulatorPoolActor spawn_simulator_pool(caf::actor_system& system, LocalSimulators local);
+SimulatorActor spawn_simulator(caf::actor_system& system, const SimulatorSetup& setup);
+/// Hands each batch to a free worker, and starts workers as it needs them.
+SimulatorActor spawn_simulator_pool(caf::actor_system& system, const SimulatorSetup& setup);
 
 /// On a thread of its own in real time, for work that would hold up the others.
 template <class Actor, class... Arguments>

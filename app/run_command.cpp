@@ -43,6 +43,7 @@ ExitStatus run_on_one_rig(RunOptions& options, Watch* watch) {
   auto setup = rig.setup(*plan, observer, std::move(state), earlier.twin);
   setup.journal = results.journal();
   setup.limits = limits;
+  setup.workers = options.workers;
   setup.start_time = earlier.rig_seconds;
   if (watch != nullptr) watch->attach(setup);
   return results.conclude(rig.run(setup));

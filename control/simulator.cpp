@@ -53,7 +53,8 @@ struct Simulator::Bench {
   Bench(const std::string& text, const Options& options) : description(text) {
     const auto source = source_of(text);
     for (const auto& entry : source.controllers) {
-      if (entry.value.find("fmu") != nullptr && !options.runs_fmus) throw SimulationError("no FMU may run here");
+      const bool portable = entry.value.find("fmu") == nullptr && entry.value.find("device") == nullptr;
+      if (!portable && !options.trusts_sender) throw SimulationError("only loops written in YAML may run here");
     }
     study = read_study(source);
     for (const auto& controller : study.controllers) {

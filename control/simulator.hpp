@@ -11,7 +11,7 @@ namespace control {
 class Simulator {
  public:
   struct Options {
-    bool runs_fmus = false;               // Never for batches from another machine: an FMU is native code.
+    bool trusts_sender = false;           // Else it takes only loops written in YAML: an FMU is native code.
     std::function<bool()> given_up = {};  // Asked while waiting for an FMU.
   };
 

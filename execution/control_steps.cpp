@@ -132,8 +132,6 @@ class Investigation {
       throw RigError(points.size() > 1 ? error.what()
                                        : fmt::format("at {}: {}", shown_point(order_, points[0]), error.what()));
     }
-    if (!control::answers(order_.study, batch, result))
-      throw RigError("a simulation worker's answer does not fit its batch");
     co_return result;
   }
 

@@ -7,6 +7,7 @@ Seconds deadline_of(Errand::Kind kind) {
 }
 
 std::string ErrandWorker::perform(const Errand& errand) {
+  if (errand.kind == Errand::Kind::simulate) return encode(simulator_.run(decode<control::Batch>(errand.task)));
   const auto task = decode<ScreenTask>(errand.task);
   if (task.width < 1 || task.height < 1 || errand.bulk.size() != size_t{3} * task.width * task.height)
     throw std::invalid_argument("the frame is not of the size that it states");

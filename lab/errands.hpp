@@ -4,6 +4,7 @@
 #include <functional>
 #include <mutex>
 
+#include "control/simulator.hpp"
 #include "execution/elsewhere.hpp"
 #include "lab/protocol.hpp"
 #include "screens/inspector.hpp"
@@ -28,6 +29,7 @@ class ErrandWorker {
 
  private:
   std::optional<screens::Inspector> reader_;
+  control::Simulator simulator_{{.trusts_sender = false}};
 };
 
 /// Sends a rig's errands out while that works. Any thread may use it.

@@ -36,16 +36,8 @@ using OcrActor = caf::typed_actor<caf::replies_to<ReadFrame>::with<vision::Readi
 /// A device under test. It answers one request at a time; Tick also says that its links have news.
 using DutActor = caf::typed_actor<caf::replies_to<devices::Request>::with<devices::Reply>, caf::reacts_to<Tick>>;
 
-/// Simulates controllers, here or on another machine.
+/// Simulates controllers: a worker, or the pool of them.
 using SimulatorActor = caf::typed_actor<caf::replies_to<control::Batch>::with<control::BatchResult>>;
-
-/// A worker on another machine. It gets only portable batches, and is forgotten when one fails.
-struct AddSimulator {
-  SimulatorActor worker;
-};
-
-/// Hands each batch to a free worker.
-using SimulatorPoolActor = SimulatorActor::extend<caf::reacts_to<AddSimulator>>;
 
 using JournalActor = caf::typed_actor<
     // Answered once durable.
@@ -72,7 +64,7 @@ struct Devices {
   CameraActor camera;
   OcrActor reader;
   std::map<const language::Device*, DutActor> under_test;
-  SimulatorPoolActor simulators;
+  SimulatorActor simulators;
 };
 
 using RunnerActor = caf::typed_actor<

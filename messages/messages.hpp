@@ -136,7 +136,6 @@ struct EndRun {
 };
 
 struct Devices;
-struct AddSimulator;
 
 }  // namespace messages
 
@@ -157,7 +156,6 @@ CAF_BEGIN_TYPE_ID_BLOCK(orchestrator, first_custom_type_id)
   ORCHESTRATOR_MESSAGE(execution::Job)
   ORCHESTRATOR_MESSAGE(execution::Orders)
   ORCHESTRATOR_MESSAGE(messages::Abort)
-  ORCHESTRATOR_MESSAGE(messages::AddSimulator)
   ORCHESTRATOR_MESSAGE(messages::BeginCase)
   ORCHESTRATOR_MESSAGE(messages::BoardCommand)
   ORCHESTRATOR_MESSAGE(messages::Captured)

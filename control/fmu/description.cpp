@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <pugixml.hpp>
 
+#include "common/files.hpp"
 #include "common/regex.hpp"
 #include "common/text.hpp"
 #include "control/fmu/archive.hpp"
@@ -128,6 +129,9 @@ std::vector<wire::Parameter> read_parameters(const Node& given, const FmuVariabl
 
 Fmu read_fmu(const Settings& controller) {
   constexpr Seconds usual_timeout = 60;
+  if (common::files_are_remote()) {
+    throw Mistake(controller.where("fmu"), "an FMU is native code, which a node does not run for another machine");
+  }
   Fmu fmu{.file = language::as_path(controller["fmu"]),
           .timeout = controller.get("timeout", as_positive_seconds, usual_timeout)};
   const Archive archive(fmu.file, controller.where("fmu"));

@@ -1,5 +1,5 @@
 # This fails on purpose. While the motor is at its limit the integrator goes on filling, and the servo overshoots
-# until that has run out again. The one step that a tester would try first does not show it.
+# until that has run out again. A small step in mid-range does not show it.
 suite: Servo with wind-up
 import: servo.yaml
 variables: {anti_windup: false}

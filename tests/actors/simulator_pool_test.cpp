@@ -4,48 +4,52 @@
 #include "actors/spawn.hpp"
 #include "tests/control/ordered.hpp"
 
-TEST_CASE("the pool gives other machines only portable batches, and redoes those that they fail") {
+namespace {
+
+/// Of four batches it runs one, loses one, muddles one and throws at one.
+struct UnreliableNodes : execution::Elsewhere {
+  std::optional<vision::Reading> read_screen(const cv::Mat& /*frame*/, const vision::DisplaySetup& /*setup*/,
+                                             const screens::Inquiry& /*inquiry*/) override {
+    return std::nullopt;
+  }
+  int simulators() override { return 4; }
+  std::optional<control::BatchResult> simulate(const control::Batch& batch) override {
+    const int turn = asked++ % 4;
+    if (turn == 0) return control::Simulator({}).run(batch);
+    if (turn == 1) return std::nullopt;
+    if (turn == 2) return control::BatchResult{{{1, 2}}};
+    throw std::runtime_error("not CBOR");
+  }
+
+  int asked = 0;
+};
+
+}  // namespace
+
+TEST_CASE("the pool gives other nodes only portable batches, and those that they fail are run here") {
   const bool portable = GENERATE(true, false);
   const auto order = order_of("search: {controller: loop, model: step, objective: precision}");
+  UnreliableNodes nodes;
   caf::actor_system_config config;
   config.set("scheduler.policy", caf::atom("testing"));
   caf::actor_system system(config);
+  system.await_actors_before_shutdown(false);
   auto& coordinator = dynamic_cast<caf::scheduler::test_coordinator&>(system.scheduler());
 
-  std::map<std::string, int> batches;  // By worker.
-  std::vector<caf::typed_response_promise<control::BatchResult>> never_answered;
-  const auto pool = actors::spawn_simulator_pool(system, {1, false});
-  for (const std::string kind : {"sound", "failing", "silent", "muddled"}) {
-    const auto worker = system.spawn([&, kind](messages::SimulatorActor::pointer self) {
-      return messages::SimulatorActor::behavior_type{[&, kind, self](const control::Batch& batch) {
-        ++batches[kind];
-        auto promise = self->make_response_promise<control::BatchResult>();
-        if (kind == "silent") return never_answered.emplace_back(promise);
-        if (kind == "failing") return promise.deliver(messages::failure("out of order"));
-        return promise.deliver(kind == "sound" ? control::Simulator({}).run(batch) : control::BatchResult{});
-      }};
-    });
-    caf::anon_send(pool, messages::AddSimulator{worker});
-  }
-  size_t right = 0;
+  const auto pool = actors::spawn_simulator_pool(system, {.workers = 1, .own_threads = false, .elsewhere = &nodes});
+  int right = 0;
   system.spawn([&](caf::event_based_actor* self) {
     for (int i = 0; i < 20; ++i) {
       const control::Batch batch{order.description, {{0, i / 20.0}}, {}, false, portable};
       self->request(pool, caf::infinite, batch).then([&, batch](const control::BatchResult& result) {
         right += result.scores == control::Simulator({}).run(batch).scores ? 1 : 0;
+        CHECK(result.workers == (portable ? 5 : 1));
       });
     }
   });
   coordinator.run();
-  CHECK(right == (portable ? 19 : 20));
-  coordinator.clock().advance_time(std::chrono::minutes(1));
-  coordinator.run();
   CHECK(right == 20);
-  CHECK((batches["sound"] > 1) == portable);
-  for (const auto* kind : {"failing", "silent", "muddled"}) CHECK(batches[kind] == (portable ? 1 : 0));
-
-  for (auto& promise : std::exchange(never_answered, {})) promise.deliver(control::BatchResult{});
+  CHECK((portable ? nodes.asked >= 4 : nodes.asked == 0));
   caf::anon_send_exit(pool, caf::exit_reason::user_shutdown);
   coordinator.run();
-  system.await_actors_before_shutdown(false);
 }

@@ -85,7 +85,7 @@ TEST_CASE("an FMU of either version does what the same loop does in YAML") {
   CHECK_THAT(trace_of(order_of("drive: {controller: fmu" + knock, loops)),
              Catch::Approx(trace_of(order_of("drive: {controller: yaml" + knock, loops))));
   CHECK_THROWS_WITH(control::Simulator({}).run({order_of("drive: {controller: fmu" + knock, loops).description}),
-                    Contains("no FMU may run here"));
+                    Contains("only loops written in YAML"));
 }
 
 TEST_CASE("an FMU that goes wrong costs one run, and says how") {
@@ -99,7 +99,7 @@ TEST_CASE("an FMU that goes wrong costs one run, and says how") {
   const auto order =
       order_of("search: {controller: loop, model: step, objective: precision}",
                fmu_controller("loop", folder / "lag.fmu", both_inputs + ", parameters: {trouble: " + trouble));
-  control::Simulator simulator({.runs_fmus = true});
+  control::Simulator simulator({.trusts_sender = true});
   CHECK_THROWS_WITH(simulator.run({order.description, {{0, 1}}}), Contains(cause));
   CHECK(simulator.run({order.description, {{0, 0.5}}}).scores.at(0)[1] < 0.001);
 }

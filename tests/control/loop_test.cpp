@@ -100,7 +100,7 @@ TEST_CASE("the firmware goes safe by itself when the host falls silent, and stay
 TEST_CASE("a run that goes wrong ends with its cause and the safe value") {
   const auto [system, said, cause, of_the_rig] = GENERATE(table<std::string, Lines, std::string, bool>({
       {in_lockstep, {"READY 6"}, "did not answer RESET", false},
-      {in_lockstep, {"READY 7", "U 0 1"}, "said nothing for 2.0 s at sample 2", false},
+      {in_lockstep, {"READY 7", "U 0 1"}, "said nothing for 2 s at sample 2", false},
       {in_lockstep, {"READY 7", "U 0 1", "U 0 1"}, "sample 0 where 1 was due", false},
       {in_lockstep, {"READY 7", "U 0 nan"}, "'U 0 nan'", false},
       {in_lockstep, {"READY 7", "U 0 1,5"}, "'U 0 1,5'", false},

@@ -36,7 +36,7 @@ inline control::Order order_of(const std::string& step, const std::string& contr
 
 /// All the runs of an order whose controllers are simulated.
 inline std::vector<control::Run> runs_of(const control::Order& order) {
-  control::Simulator simulator({.runs_fmus = true});
+  control::Simulator simulator({.trusts_sender = true});
   control::Hunt hunt(order);
   while (!hunt.over()) {
     const auto points = hunt.wanted();
@@ -51,5 +51,5 @@ inline std::map<std::string, double> measured(const std::string& step, const std
 }
 
 inline control::Trace trace_of(const control::Order& order) {
-  return control::Simulator({.runs_fmus = true}).run({order.description, order.listed, {}, true}).traces.at(0);
+  return control::Simulator({.trusts_sender = true}).run({order.description, order.listed, {}, true}).traces.at(0);
 }

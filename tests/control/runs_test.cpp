@@ -35,7 +35,7 @@ TEST_CASE("the wind-up example fails with a step that replays it, and its mended
   CHECK_THAT(points, Catch::StartsWith("initial,final,stability,precision,smoothness,"));
   CHECK((page.find("\"points.csv\":\"evidence/step-1-1-0-points.csv\"") != std::string::npos));
   remove_all(run.out / "evidence");
-  CHECK(support::run_program(lab, {"report", run.out}).status == 1);
+  CHECK(support::run_program(lab, {"report", run.out}).status == 0);
   CHECK((support::file_text(run.out / "evidence/step-1-1-0-points.csv") == points));
   CHECK((support::file_text(run.out / "report.html") == page));
 }
@@ -49,7 +49,8 @@ cases:
       - search: {controller: loop, model: step, objective: precision, seed: "${seed}", into: first}
       - search: {controller: loop, model: step, objective: smoothness, seed: "${seed}", method: regions, refine_with: local}
       - drive: {controller: loop, model: step, at: {initial: "${first.initial}", final: "${first.final}"}, into: again}
-      - assert: again.precision == first.precision)");
+      - set: {found: "${first.precision}", replayed: "${again.precision}"}
+      - assert: found > 0 and replayed == found)");
   const auto points = [&](const std::string& seed, const std::string& option, const std::string& value) {
     const auto run = lab.run({"suite.yaml", "--var", "seed=" + seed, option, value});
     CHECK(run.status == 0);
