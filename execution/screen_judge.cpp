@@ -80,7 +80,8 @@ std::string describe_located(const language::Look& look, const vision::Reading& 
   for (const auto& located : reading.located) {
     const bool greyed = located.outcome == vision::Located::Outcome::found && located.places.at(0).disabled;
     if (greyed && !look.secret) told += "; it is there, but greyed out";
-    if (!located.evidence.empty() && !look.secret) told += "; " + located.evidence;
+    if (!located.evidence.empty() && located.evidence != reading.problem && !look.secret)
+      told += "; " + located.evidence;
   }
   return told;
 }

@@ -96,7 +96,10 @@ TEST_CASE("a wrong image fails with its scores, and the frame keeps the best box
 
 TEST_CASE("nothing disappears from a dead screen, and what a popup covers is not tapped") {
   const Lab lab;
-  const auto dark = run_touch_case(lab, "[left]", "{power: off}, {wait_disappears: {class: popup, timeout: 0.5s}}");
+  const auto dark = lab.run_suite(
+      "teardown: [{power: on}, {wait: 9s}]\n"
+      "cases: [{name: a, terminals: [left], steps: [{power: off}, {wait_disappears: {class: popup, timeout: 0.5s}}]}]",
+      {"--rig", touch_rig_file});
   CHECK_THAT(dark.message(0), Contains("unreadable"));
   const auto covered =
       run_touch_case(lab, "[right]", "{type: 5}, {click: Add tip}, {click: {text: Add tip, timeout: 0.5s}}");

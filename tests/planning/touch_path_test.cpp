@@ -61,3 +61,19 @@ TEST_CASE("a touch is refused where something stands on the glass, and G-code ca
   CHECK_THAT(map.check({20, 258, 24}, {{{20, 258, 9}}}).value().cause, Contains("past its full press"));
   CHECK_THAT(map.check({20, 258, 10}, {{{2, 258, 10}}}).value().cause, Contains("too close"));
 }
+
+TEST_CASE("a drag follows glass that is turned and slopes") {
+  auto rig = touch_rig();
+  auto model = std::make_shared<language::TerminalModel>(*rig.terminals[0].model);
+  model->touch = {{20, 20, 16}, {20, -20, 12}, {-10, 20, 16}};  // Its top edge is on the right.
+  REQUIRE_FALSE(model->touch->flaw());
+  rig.terminals[0].model = model;
+  const auto path =
+      planning::PathPlanner(rig)
+          .plan(high_corner, {.terminal = rig.terminals.data(), .gestures = {{{0.25, 0.5}, {{0.75, 0.5}}}}})
+          .path;
+  REQUIRE(path.size() >= 3);
+  CHECK(path.end()[-3].to == common::Vec3{45, 268, 15});
+  CHECK(path.end()[-2].to == common::Vec3{45, 248, 13});
+  CHECK(path.back().to == common::Vec3{45, 248, 19.5});
+}
