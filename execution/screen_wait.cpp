@@ -200,7 +200,9 @@ class ScreenWait {
     if (!changed && !decided) return;
     if (!changed) record_.pictures.pop_back();
     if (record_.pictures.size() == pictures_kept) record_.pictures.erase(record_.pictures.begin());
-    const auto shown = look_.secret ? frame.image : with_places_marked(frame.image, reading.located);
+    const auto shown =
+        look_.secret ? frame.image
+                     : with_places_marked(frame.image, reading.located, look_.goal == language::Look::Goal::present);
     record_.pictures.push_back(evidence(shown, frame.exposed, reading, lane_.secrets()));
     if (lane_.memory.secret_pad) hide_pad(record_.pictures.back(), *lane_.memory.secret_pad);
   }

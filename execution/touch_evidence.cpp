@@ -15,13 +15,14 @@ cv::Rect rect_of(const vision::Box& box) {
 
 }  // namespace
 
-cv::Mat with_places_marked(const cv::Mat& frame, const std::vector<vision::Located>& located) {
+cv::Mat with_places_marked(const cv::Mat& frame, const std::vector<vision::Located>& located, bool wanted) {
   if (located.empty()) return frame;
   cv::Mat marked = frame.clone();
   const int thickness = std::max(2, frame.cols / 320);
   for (const auto& answer : located) {
+    if (!wanted && answer.outcome == vision::Located::Outcome::absent) continue;
     for (const auto& place : answer.places) {
-      const bool good = answer.outcome == vision::Located::Outcome::found && !place.disabled;
+      const bool good = wanted && answer.outcome == vision::Located::Outcome::found && !place.disabled;
       cv::rectangle(marked, rect_of(place.box), good ? cv::Scalar(60, 230, 60) : cv::Scalar(40, 40, 255), thickness);
     }
   }

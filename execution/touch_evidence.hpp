@@ -8,8 +8,8 @@
 // What the reports' pictures show of a touch screen, and what they must not.
 namespace execution {
 
-/// Green around what was found, and red around rivals and near misses.
-cv::Mat with_places_marked(const cv::Mat& frame, const std::vector<vision::Located>& located);
+/// Green around what was found, and red around rivals, near misses and what is not `wanted`.
+cv::Mat with_places_marked(const cv::Mat& frame, const std::vector<vision::Located>& located, bool wanted);
 
 /// All the places, in fractions of the frame.
 common::Area area_around(const std::vector<vision::Located>& located, cv::Size frame);

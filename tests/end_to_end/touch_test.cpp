@@ -88,10 +88,12 @@ TEST_CASE("a wrong image fails with its scores, and the frame keeps the best box
                                   "{see: {image: blue.png, timeout: 0.5s}}");
   CHECK(run.verdicts() == TouchVerdicts{"failed"});
   CHECK_THAT(run.message(0), Contains("expected image blue.png") && Contains("score"));
-  const auto has_red_box = [](const cv::Mat& frame) {
-    return pixels_between(frame(cv::Rect(160, 310, 110, 100)), {0, 0, 150}, {100, 90, 255}) > 60;
+  // The dialog dims the screen's own red. The fourth frame is the last step's, and the third that of not_see.
+  const auto red_pixels = [&](const char* file) {
+    return pixels_between(cv::imread(run.out / "evidence" / file), {0, 0, 150}, {110, 85, 255});
   };
-  CHECK(std::ranges::any_of(saved_frames(run), has_red_box));
+  CHECK(red_pixels("case-0-1-3.jpg") < 10);
+  CHECK(red_pixels("case-0-1-4.jpg") > 60);
 }
 
 TEST_CASE("nothing disappears from a dead screen, and what a popup covers is not tapped") {
