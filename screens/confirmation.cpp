@@ -119,7 +119,8 @@ cv::Mat3f relit(const Pair& pair, const View& view, double most_glare) {
 }
 
 /// The worst patch of difference, against the contrast near it. An edge may lie `slack_px` out of place.
-double worst_detail(const Pair& pair, const View& view, const Exposure& exposure, double slack_px) {
+double worst_detail(const Pair& pair, const cv::Mat3f& in_own_light, const View& view, const Exposure& exposure,
+                    double slack_px) {
   const double camera = camera_share(exposure);
   // A camera resolves colour less finely than brightness.
   const cv::Matx33d paler = cv::Matx33d::eye() * (1 - 0.6 * camera) +
@@ -127,7 +128,7 @@ double worst_detail(const Pair& pair, const View& view, const Exposure& exposure
   cv::Mat wanted;
   cv::Mat seen;
   cv::transform(pair.wanted, wanted, paler);
-  cv::transform(relit(pair, view, std::lerp(8, 40, camera)), seen, paler);
+  cv::transform(in_own_light, seen, paler);
   // How far one picture lies outside what the other shows within the slack.
   const auto beyond = [&](const cv::Mat& one, const cv::Mat& other) {
     cv::Mat high;
@@ -155,6 +156,28 @@ double worst_detail(const Pair& pair, const View& view, const Exposure& exposure
   const double plain = std::clamp(0.7 * greatest, 30 + 6 * camera, 36 + 20 * camera);
   const double faintest = std::max(0.3 * greatest, plain + 4 * exposure.noise / std::max(pair.gain, 0.2));
   return cv::norm(difference / cv::Mat1f(cv::Mat(cv::max(nearby, faintest))), cv::NORM_INF);
+}
+
+Objection examine_at(const View& wanted, double most_pixels, Pyramid& picture, const Pose& pose,
+                     const Exposure& exposure) {
+  constexpr double most_detail = 0.23;
+  constexpr double least_correlation = 0.91;
+  const double scale = scale_of(pose);
+  const auto view = wanted.shrunk(std::max(1 / scale, std::sqrt(wanted.whole.area() / most_pixels)));
+  const auto pair = equally_sharp(view, picture.sample(pose, view.whole, view.colours.size()), view.core(1));
+  const auto [contrast, brightness, colour] = objections_to_light(pair, exposure);
+  // At another size, text and corners are drawn anew, and fall on the pixels in another way.
+  const double slack_px = std::abs(std::log(scale)) < 0.03 ? 0.3 : 0.7;
+  const auto in_own_light = relit(pair, view, std::lerp(8, 40, camera_share(exposure)));
+  const Objection detail{worst_detail(pair, in_own_light, view, exposure, slack_px) / most_detail,
+                         "a part of it differs"};
+  const double noise_share = exposure.noise * exposure.noise / (pair.variance + 4);
+  const double correlation = pair_of(pair.wanted, in_own_light, view.core(1), 0).correlation;
+  const Objection shape{(1 - correlation) / (1 - least_correlation + noise_share + 10 / (pair.variance + 10)),
+                        "its shape differs"};
+  auto worst = std::ranges::max({shape, contrast, brightness, colour, detail}, {}, &Objection::weight);
+  if (shape.weight > 1) worst.words = shape.words;
+  return worst;
 }
 
 }  // namespace
@@ -186,22 +209,14 @@ Exposure Exposure::of(const cv::Mat& picture) {
 }
 
 Objection examine(const View& wanted, Pyramid& picture, const Pose& pose, const Exposure& exposure) {
+  constexpr double glance_pixels = 5'000;
   constexpr double most_pixels = 120'000;
-  constexpr double most_detail = 0.23;
-  constexpr double least_correlation = 0.91;
-  const double scale = scale_of(pose);
-  const auto view = wanted.shrunk(std::max(1 / scale, std::sqrt(wanted.whole.area() / most_pixels)));
-  const auto pair = equally_sharp(view, picture.sample(pose, view.whole, view.colours.size()), view.core(1));
-  const auto [contrast, brightness, colour] = objections_to_light(pair, exposure);
-  // At another size, text and corners are drawn anew, and fall on the pixels in another way.
-  const double slack_px = std::abs(std::log(scale)) < 0.03 ? 0.3 : 0.7;
-  const Objection detail{worst_detail(pair, view, exposure, slack_px) / most_detail, "a part of it differs"};
-  const double noise_share = exposure.noise * exposure.noise / (pair.variance + 4);
-  const Objection shape{(1 - pair.correlation) / (1 - least_correlation + noise_share + 10 / (pair.variance + 10)),
-                        "its shape differs"};
-  auto worst = std::ranges::max({shape, contrast, brightness, colour, detail}, {}, &Objection::weight);
-  if (shape.weight > 1) worst.words = shape.words;
-  return worst;
+  constexpr double hopeless_weight = 2.5;
+  if (wanted.whole.area() > 2 * glance_pixels) {
+    const auto at_a_glance = examine_at(wanted, glance_pixels, picture, pose, exposure);
+    if (at_a_glance.weight > hopeless_weight) return at_a_glance;
+  }
+  return examine_at(wanted, most_pixels, picture, pose, exposure);
 }
 
 }  // namespace screens

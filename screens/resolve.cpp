@@ -8,6 +8,7 @@
 #include "screens/grouping.hpp"
 #include "screens/match.hpp"
 #include "screens/picture.hpp"
+#include "screens/segments.hpp"
 #include "screens/text_search.hpp"
 
 #include "vision/screen_reader.hpp"
@@ -30,6 +31,8 @@ Candidates image_candidates(const cv::Mat& picture, const ImageFile& image) {
   for (const auto& match : matches.found) {
     candidates.all.push_back({.box = match.box, .match = describe(match)});
   }
+  if (matches.found.empty() && is_blurred(picture))
+    candidates.problem = "the picture is blurred; check focus and shake";
   if (const auto& nearest = matches.nearest) {
     candidates.nearest = nearest->box;
     candidates.remark = "the nearest is " + describe(*nearest);
@@ -93,7 +96,8 @@ class Resolver {
       for (auto candidate : candidates.all) {
         std::optional<Support> best;
         for (const auto& other : anchors.all) {
-          if (lies(candidate.box, side, other)) best = std::max(best.value_or(other.support), other.support);
+          if (lies(candidate.box, side, other) && !in_another_column(candidate.box, side, other, candidates.all))
+            best = std::max(best.value_or(other.support), other.support);
         }
         if (!best) continue;
         candidate.support = std::min(candidate.support, *best);
@@ -128,7 +132,7 @@ class Resolver {
     if (locator.image) {
       const auto texts = std::move(candidates);
       candidates = image_candidates(screen_.picture, *locator.image);
-      candidates.problem = texts.problem;
+      if (candidates.problem.empty()) candidates.problem = texts.problem;
       if (locator.text) keep_those_over(texts.all, candidates.all);
     }
     if (!locator.kind) return candidates;
@@ -196,9 +200,9 @@ class Resolver {
     const auto centre = centre_of(box);
     switch (side) {
       case Side::below:
-        return centre.y > anchor.box.br().y && !under_another_heading(box, anchor.box);
+        return centre.y > anchor.box.br().y;
       case Side::above:
-        return centre.y < anchor.box.y && !under_another_heading(box, anchor.box);
+        return centre.y < anchor.box.y;
       case Side::right_of:
         return centre.x > anchor.box.br().x && share_a_row(box, anchor.box);
       case Side::left_of:
@@ -210,12 +214,18 @@ class Resolver {
     return box != container && share_within(box, container) > 0.85;
   }
 
-  /// In a table, what is in the column of the anchor's neighbour is not below the anchor.
-  bool under_another_heading(const cv::Rect& box, const cv::Rect& anchor) const {
-    return !share_a_column(box, anchor) && std::ranges::any_of(screen_.elements, [&](const Element& other) {
-      return !other.covered && other.kind == Class::text && share_a_row(other.box, anchor) &&
+  /// In a table, what stands under a neighbouring heading yields to what stands under the anchor itself.
+  bool in_another_column(const cv::Rect& box, Side side, const Candidate& anchor,
+                         const std::vector<Candidate>& rivals) const {
+    if ((side != Side::below && side != Side::above) || share_a_column(box, anchor.box)) return false;
+    const auto in_line = [&](const Candidate& rival) {
+      return rival.support == Support::sure && share_a_column(rival.box, anchor.box) && lies(rival.box, side, anchor);
+    };
+    const auto heads_it = [&](const Element& other) {
+      return !other.covered && other.kind == Class::text && share_a_row(other.box, anchor.box) &&
              share_a_column(other.box, box);
-    });
+    };
+    return std::ranges::any_of(rivals, in_line) && std::ranges::any_of(screen_.elements, heads_it);
   }
 
   /// Nothing is inside a text, so a text stands for the panel or popup that it titles.

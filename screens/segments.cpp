@@ -122,6 +122,15 @@ Segments segment(const cv::Mat& picture) {
   return segments;
 }
 
+bool is_blurred(const cv::Mat& picture) {
+  // A sharp step is as high at any resolution. One blurred by 2.5 pixels shows this share of its height from afar.
+  constexpr double least_share = 0.47;
+  cv::Mat far;
+  cv::pyrDown(picture, far);
+  cv::pyrDown(far, far);
+  return quantile(edge_strength(picture), 1) < least_share * quantile(edge_strength(far), 1);
+}
+
 Ink ink_in(const cv::Mat& picture, const cv::Rect& box) {
   const auto area = grown(box, 1) & cv::Rect({}, picture.size());
   cv::Mat1b rim(area.size(), 255);

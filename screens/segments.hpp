@@ -20,6 +20,9 @@ struct Segments {
 /// Cuts an 8-bit BGR picture along its edges, at several strengths of edge, and merges what each finds.
 Segments segment(const cv::Mat& picture);
 
+/// Whether even its sharpest edge is spread over several pixels.
+bool is_blurred(const cv::Mat& picture);
+
 /// What is drawn in a box, against the ground around it.
 struct Ink {
   cv::Rect box;  // Tight around it.
