@@ -3,6 +3,7 @@
 #include "app/commands.hpp"
 #include "common/regex.hpp"
 #include "common/text.hpp"
+#include "lab/address.hpp"
 #include "language/file_kind.hpp"
 #include "language/library.hpp"
 #include "twin/twin.hpp"
@@ -27,6 +28,7 @@ bool check_if_not_a_suite(const std::filesystem::path& file) {
   }
   if (kind == FileKind::model) language::load_model(file, diagnostics);
   if (kind == FileKind::library) language::check_library(root, diagnostics);
+  if (kind == FileKind::lab) lab::read_lab_file(file);
   if (kind == FileKind::twin_bench) twin::Twin(file, 0).counters();
   diagnostics.throw_if_any();
   fmt::print("{}: {}\n", common::printable(file.string()),

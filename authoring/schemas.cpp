@@ -155,21 +155,24 @@ class StepSchema {
   std::set<std::string> parameters_;
 };
 
+Json step_schema(const std::vector<KeywordHelp>& keywords, UnknownSteps unknown) {
+  StepSchema step;
+  for (const auto& kind : language::step_kinds()) step.add(kind);
+  for (const auto& keyword : keywords) step.add(keyword);
+  return step.finish(unknown);
+}
+
 }  // namespace
 
 std::map<std::string, std::string> make_schemas(const std::vector<KeywordHelp>& keywords, UnknownSteps unknown) {
   std::map<std::string, std::string> files;
-  for (const std::string format : {"suite", "rig", "model"}) {
-    StepSchema step;
-    for (const auto& kind : language::step_kinds()) step.add(kind);
-    if (format == "suite") {
-      for (const auto& keyword : keywords) step.add(keyword);
-    }
+  for (const std::string format : {"suite", "rig", "model", "lab"}) {
     auto schema = read_outline(format);
     schema["$schema"] = "http://json-schema.org/draft-07/schema#";
     schema["definitions"] = read_outline("values");
-    schema["definitions"]["step"] =
-        format == "rig" ? Json::object() : step.finish(format == "suite" ? unknown : UnknownSteps::refused);
+    auto& step_definition = schema["definitions"]["step"] = Json::object();
+    if (format == "suite") step_definition = step_schema(keywords, unknown);
+    if (format == "model") step_definition = step_schema({}, UnknownSteps::refused);
     expand_outline(schema);
     files[format + ".schema.json"] = schema.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
   }

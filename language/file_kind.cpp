@@ -12,6 +12,7 @@ FileKind kind_of(const Node& root) {
   if (has("gantry") || has("devices") || has("terminals")) return FileKind::rig;
   if (has("solids")) return FileKind::twin_build;
   if (has("keys") || has("touch")) return FileKind::model;
+  if (has("nodes")) return FileKind::lab;
   if (has("keywords") || has("variables") || has("texts") || has("controllers")) return FileKind::library;
   return FileKind::unknown;
 }

@@ -4,7 +4,7 @@
 
 namespace language {
 
-enum class FileKind { suite, library, rig, model, twin_bench, twin_build, unknown };
+enum class FileKind { suite, library, rig, model, lab, twin_bench, twin_build, unknown };
 
 /// Told by the keys at its top. A mistake in a file of an unknown kind is best reported as in a suite.
 FileKind kind_of(const Node& root);

@@ -80,8 +80,8 @@ class SuiteLoader {
     const auto kind = kind_of(root);
     if (kind != FileKind::suite && !named && (kind != FileKind::unknown || !root.is_map())) return;
     if (kind != FileKind::suite && kind != FileKind::unknown && kind != FileKind::library) {
-      throw Mistake({root.where.file}, "this describes a rig or a terminal, and is not a suite",
-                    "give a rig with --rig, after the suite that is to run on it");
+      throw Mistake({root.where.file}, "this describes a rig, a terminal or a lab, and is not a suite",
+                    "name a suite, and give a rig with --rig or a lab with --lab");
     }
 
     const Fields fields(root, "a suite",

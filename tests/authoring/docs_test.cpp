@@ -85,7 +85,7 @@ TEST_CASE("a schema accepts each piece of YAML in the docs") {
       refused[text] = yaml_in(lab.write("piece.yaml", (text.starts_with("- ") ? "setup:\n" : "") + text));
     }
   }
-  for (const char* format : {"suite", "rig", "model"}) {
+  for (const char* format : {"suite", "rig", "model", "lab"}) {
     auto schema = schema_of(lab, format);
     drop_required_keys(schema);
     const auto names = refused_by(lab, schema, refused);

@@ -83,6 +83,7 @@ TEST_CASE("each schema has exactly the keys that its reader takes") {
   CHECK(KeyComparison(lab, schema_of(lab, "suite"), suite).maps_compared >= 5);
   CHECK(KeyComparison(lab, schema_of(lab, "rig"), R"({"terminals": {}})"_json).maps_compared >= 12);
   CHECK(KeyComparison(lab, schema_of(lab, "model"), R"({"keys": {}})"_json).maps_compared >= 7);
+  CHECK(KeyComparison(lab, schema_of(lab, "lab"), R"({"nodes": []})"_json).maps_compared == 1);
 }
 
 TEST_CASE("the schemas accept every shipped file and every step's example") {

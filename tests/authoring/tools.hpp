@@ -14,5 +14,5 @@ language::Node yaml_in(const std::filesystem::path& file);
 std::set<std::string> refused_by(const support::ScratchFolder& folder, const nlohmann::json& schema,
                                  const std::map<std::string, language::Node>& files);
 
-/// The schema of "suite", "rig" or "model", as `orchestrator schemas` writes it in this lab.
+/// The schema of "suite", "rig", "model" or "lab", as `orchestrator schemas` writes it in this lab.
 nlohmann::json schema_of(const Lab& lab, const std::string& format, bool strict = false);

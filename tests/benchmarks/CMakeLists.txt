@@ -10,3 +10,8 @@ add_dependencies(all_tests throughput_benchmark scheduling_benchmark)
 add_executable(touch_benchmark touch.cpp)
 target_link_libraries(touch_benchmark PRIVATE screens twin)
 add_dependencies(all_tests touch_benchmark)
+
+add_executable(commands_benchmark commands.cpp)
+target_link_libraries(commands_benchmark PRIVATE test_support)
+add_dependencies(commands_benchmark orchestrator)
+add_dependencies(all_tests commands_benchmark)
