@@ -78,7 +78,50 @@ properties:
   teardown: {$ref: steps, description: "Steps after each case, also after a failure."}
   suite_setup: {$ref: steps, description: "Steps run once on each terminal, as it enters the suite."}
   suite_teardown: {$ref: steps, description: "Steps run once on each terminal, as it leaves the suite."}
-  controllers: {type: object, description: "Control loops for drive and search, by name."}
+  controllers:
+    description: Control loops for drive and search, by name. Each is a plant and a pid, an fmu, or a device.
+    type: [object, "null"]
+    additionalProperties:
+      properties:
+        description: {description: "A note for the reader."}
+        timing:
+          properties:
+            dt: {$ref: text, description: "The sample time."}
+            phase: {$ref: text, description: "How long each phase of a fault model lasts."}
+            settle: {$ref: text, description: "From a phase's start until the loop is judged as settled."}
+        bands:
+          properties:
+            smoothness: {$ref: text, description: "Overshoot counts once the output has come this close."}
+            response: {$ref: text, description: "The loop has responded once the output is this close."}
+        desired: {description: "[low, high] of the desired value."}
+        physical: {description: "[low, high] that the output must never leave."}
+        plant:
+          description: A transfer function.
+          properties:
+            num: {$ref: texts, description: "The numerator, in descending powers of s."}
+            den: {$ref: texts, description: "The denominator, in descending powers of s."}
+            delay: {$ref: text, description: "Dead time."}
+        pid:
+          properties:
+            kp: {$ref: text, description: "Proportional gain."}
+            ki: {$ref: text, description: "Integral gain."}
+            kd: {$ref: text, description: "Derivative gain."}
+            tf: {$ref: text, description: "The time constant of the derivative's filter."}
+            u_min: {$ref: text, description: "The least output."}
+            u_max: {$ref: text, description: "The greatest output."}
+            anti_windup: {$ref: text, examples: [true, false], description: "Keeps the integral from winding up."}
+            period: {$ref: text, description: "How often it runs; by default every sample."}
+            delay: {$ref: text, description: "From its output to the plant."}
+            setpoint_deadband_pct: {$ref: text, description: "Smaller changes of the desired value are ignored."}
+        fmu: {$ref: text, description: "An FMU for co-simulation that holds the whole loop."}
+        signals: {type: object, description: "The FMU's names for desired, actual and disturbance."}
+        parameters: {type: object, description: "Values for the FMU's parameters."}
+        device: {$ref: text, description: "One of the rig's devices: in lockstep with a plant, or else a real loop."}
+        safe: {$ref: text, description: "The value that the device is left with."}
+        timeout: {$ref: text, description: "For the FMU's or the device's answer."}
+        on_breach: {$ref: text, examples: [stop, continue], description: "In lockstep, when the output leaves physical."}
+        rest: {$ref: text, description: "For a real loop: the pause between runs."}
+        gap: {$ref: text, description: "For a real loop: the longest time without a sample."}
   cases:
     type: array
     items:

@@ -11,10 +11,11 @@ using Json = nlohmann::json;
 using Names = std::set<std::string>;
 
 /// Puts an unknown key into each map that a schema closes. The reader's refusal lists the keys that it takes there.
+/// Where those depend on the kind of thing, there is a least file for each kind.
 class KeyComparison {
  public:
-  KeyComparison(const Lab& lab, Json schema, Json least_file)
-      : lab_(lab), schema_(std::move(schema)), least_file_(std::move(least_file)) {
+  KeyComparison(const Lab& lab, Json schema, Json least_files)
+      : lab_(lab), schema_(std::move(schema)), least_files_(std::move(least_files)) {
     visit(schema_, Json::json_pointer());
   }
 
@@ -33,29 +34,34 @@ class KeyComparison {
   }
 
   void compare(const Json& properties, const Json::json_pointer& at) {
-    auto file = least_file_;
     Names in_schema;
-    for (const auto& [key, value] : properties.items()) {
-      in_schema.insert(key);
-      if (value.contains("const")) file[at / key] = value["const"];
-    }
-    file[at / "zzzzzzzzzzzzzzzz"] = 1;
-    const auto errors = support::run_program(lab_, {"check", lab_.write("probe.yaml", file.dump(1))}).errors;
-    INFO("authoring/outlines must have the keys that the reader takes at '" << at.to_string() << "'\n" << errors);
-    const auto advice = common::Regex(R"((?s)has no 'z+'.*?= choose from ([^\n]*))").search(errors);
-    REQUIRE(advice);
     Names in_reader;
-    const common::Regex word(R"(\w+)");
-    for (auto key = word.search(advice->groups[1]); key; key = word.search(advice->groups[1], key->end)) {
-      in_reader.insert(key->groups[0]);
+    for (auto file : least_files_) {
+      for (const auto& [key, value] : properties.items()) {
+        in_schema.insert(key);
+        if (value.contains("const")) file[at / key] = value["const"];
+      }
+      file[at / "zzzzzzzzzzzzzzzz"] = 1;
+      in_reader.merge(keys_offered_for(file));
     }
+    INFO("authoring/outlines must have the keys that the reader takes at '" << at.to_string() << "'");
     CHECK(in_schema == in_reader);
     ++maps_compared;
   }
 
+  Names keys_offered_for(const Json& file) const {
+    const auto errors = support::run_program(lab_, {"check", lab_.write("probe.yaml", file.dump(1))}).errors;
+    const auto advice = common::Regex(R"((?s)has no 'z+'.*?= choose from ([^\n]*))").search(errors);
+    const std::string listed = advice ? advice->groups[1] : "";
+    const common::Regex word(R"(\w+)");
+    Names keys;
+    for (auto key = word.search(listed); key; key = word.search(listed, key->end)) keys.insert(key->groups[0]);
+    return keys;
+  }
+
   const Lab& lab_;
   Json schema_;
-  Json least_file_;
+  Json least_files_;
 };
 
 std::map<std::string, language::Node> shipped(const std::string& folder) {
@@ -79,11 +85,19 @@ std::map<std::string, language::Node> suites_of(const Lab& lab, const Names& ste
 
 TEST_CASE("each schema has exactly the keys that its reader takes") {
   const Lab lab;
-  const auto suite = R"({"cases": [{"name": "a", "steps": [{"log": "b"}]}]})"_json;
-  CHECK(KeyComparison(lab, schema_of(lab, "suite"), suite).maps_compared >= 5);
-  CHECK(KeyComparison(lab, schema_of(lab, "rig"), R"({"terminals": {}})"_json).maps_compared >= 12);
-  CHECK(KeyComparison(lab, schema_of(lab, "model"), R"({"keys": {}})"_json).maps_compared >= 7);
-  CHECK(KeyComparison(lab, schema_of(lab, "lab"), R"({"nodes": []})"_json).maps_compared == 1);
+  Json suites;
+  for (const char* kind : {R"({"plant": {"num": 1, "den": [1, 1]}, "pid": {}})", R"({"fmu": "a.fmu"})",
+                           R"({"device": "left-log"})", R"({"device": "left-log", "plant": {}})"}) {
+    auto suite = R"({"rig": "twin", "cases": [{"name": "a", "steps": [{"drive": "name", "model": "step"}]}],
+                     "controllers": {"name": {"timing": {"dt": 1, "phase": 9, "settle": 1}, "desired": [0, 1],
+                                              "bands": {"smoothness": 1, "response": 1}}}})"_json;
+    suite["controllers"]["name"].update(Json::parse(kind));
+    suites.push_back(suite);
+  }
+  CHECK(KeyComparison(lab, schema_of(lab, "suite"), suites).maps_compared >= 10);
+  CHECK(KeyComparison(lab, schema_of(lab, "rig"), R"([{"terminals": {}}])"_json).maps_compared >= 12);
+  CHECK(KeyComparison(lab, schema_of(lab, "model"), R"([{"keys": {}}])"_json).maps_compared >= 7);
+  CHECK(KeyComparison(lab, schema_of(lab, "lab"), R"([{"nodes": []}])"_json).maps_compared == 1);
 }
 
 TEST_CASE("the schemas accept every shipped file and every step's example") {
