@@ -23,57 +23,6 @@ properties:
         description: {$ref: text, description: "Shown by 'orchestrator steps' and by editors."}
         parameters: {description: "A list of names, or of {name: default}."}
         steps: {$ref: steps}
-  controllers:
-    description: Closed loops for drive and search, by name.
-    type: [object, "null"]
-    additionalProperties:
-      required: [timing, bands, desired]
-      properties:
-        description: {description: "A note for the reader."}
-        timing:
-          required: [dt, phase, settle]
-          properties:
-            dt: {$ref: text, description: "The time between samples."}
-            phase: {$ref: text, description: "Half of a run."}
-            settle: {$ref: text, description: "How long into a phase the loop may take to come to rest."}
-        bands:
-          required: [smoothness, response]
-          properties:
-            smoothness: {$ref: number, description: "Smoothness counts from when the loop is this near its target."}
-            response: {$ref: number, description: "The loop has responded when it is this near its target."}
-        desired: {description: "The range of desired values: [low, high]."}
-        physical: {description: "The range that the actual value should stay in: [low, high]."}
-        plant:
-          required: [num, den]
-          properties:
-            num: {description: "The numerator, in descending powers of s."}
-            den: {description: "The denominator, in descending powers of s."}
-            delay: {$ref: text, description: "The dead time."}
-        pid:
-          properties:
-            kp: {$ref: number, description: "The proportional gain."}
-            ki: {$ref: number, description: "The integral gain."}
-            kd: {$ref: number, description: "The derivative gain."}
-            tf: {$ref: text, description: "The time constant of the derivative's filter."}
-            u_min: {$ref: number, description: "The lowest output."}
-            u_max: {$ref: number, description: "The highest output."}
-            anti_windup: {$ref: flag, description: "The integrator stands still at a limit of the output."}
-            period: {$ref: text, description: "The time between updates; by default dt."}
-            delay: {$ref: text, description: "The time until an output reaches the plant."}
-            setpoint_deadband_pct: {$ref: number, description: "Smaller changes of the desired value are ignored."}
-        fmu: {$ref: text, description: "A co-simulation FMU that holds the whole loop."}
-        signals:
-          properties:
-            desired: {$ref: text, description: "The FMU's input for the desired value."}
-            disturbance: {$ref: text, description: "The FMU's input for a disturbance."}
-            actual: {$ref: text, description: "The FMU's output."}
-        parameters: {description: "Values for the FMU's parameters, by name."}
-        device: {$ref: text, description: "The rig's device that is the controller."}
-        safe: {$ref: number, description: "The output that does no harm."}
-        on_breach: {$ref: text, examples: [stop, continue], description: "In lockstep, outside the physical range."}
-        rest: {$ref: text, description: "In a real loop, the time at the safe output before each run."}
-        gap: {$ref: text, description: "In a real loop, the longest time between samples."}
-        timeout: {$ref: text, description: "For a run of an FMU, or an answer of a device."}
   setup: {$ref: steps, description: "Steps before each case."}
   teardown: {$ref: steps, description: "Steps after each case, also after a failure."}
   suite_setup: {$ref: steps, description: "Steps run once on each terminal, as it enters the suite."}
@@ -87,7 +36,7 @@ properties:
         timing:
           properties:
             dt: {$ref: text, description: "The sample time."}
-            phase: {$ref: text, description: "How long each phase of a fault model lasts."}
+            phase: {$ref: text, description: "Half of a run."}
             settle: {$ref: text, description: "From a phase's start until the loop is judged as settled."}
         bands:
           properties:
@@ -109,7 +58,7 @@ properties:
             tf: {$ref: text, description: "The time constant of the derivative's filter."}
             u_min: {$ref: text, description: "The least output."}
             u_max: {$ref: text, description: "The greatest output."}
-            anti_windup: {$ref: text, examples: [true, false], description: "Keeps the integral from winding up."}
+            anti_windup: {$ref: text, examples: [true, false], description: "The integrator stands still at a limit."}
             period: {$ref: text, description: "How often it runs; by default every sample."}
             delay: {$ref: text, description: "From its output to the plant."}
             setpoint_deadband_pct: {$ref: text, description: "Smaller changes of the desired value are ignored."}
@@ -117,10 +66,10 @@ properties:
         signals: {type: object, description: "The FMU's names for desired, actual and disturbance."}
         parameters: {type: object, description: "Values for the FMU's parameters."}
         device: {$ref: text, description: "One of the rig's devices: in lockstep with a plant, or else a real loop."}
-        safe: {$ref: text, description: "The value that the device is left with."}
+        safe: {$ref: text, description: "The output that does no harm."}
         timeout: {$ref: text, description: "For the FMU's or the device's answer."}
         on_breach: {$ref: text, examples: [stop, continue], description: "In lockstep, when the output leaves physical."}
-        rest: {$ref: text, description: "For a real loop: the pause between runs."}
+        rest: {$ref: text, description: "For a real loop: the time at the safe output before each run."}
         gap: {$ref: text, description: "For a real loop: the longest time without a sample."}
   cases:
     type: array
