@@ -34,7 +34,8 @@ class SimulatorPool : public SimulatorActor::base {
 
   void on_exit() override {
     for (const auto& worker : std::exchange(all_, {})) send_exit(worker, caf::exit_reason::user_shutdown);
-    for (auto& work : std::exchange(waiting_, {})) work.promise.deliver(failure("the workers were dismissed"));
+    for (auto& work : std::exchange(waiting_, {})) unanswered_.push_back(work.promise);
+    for (auto& promise : std::exchange(unanswered_, {})) promise.deliver(failure("the workers were dismissed"));
     local_.idle.clear();
     couriers_.idle.clear();
   }
@@ -86,7 +87,11 @@ class SimulatorPool : public SimulatorActor::base {
               result.workers = workers;
               finish(std::move(result));
             },
-            [=](const caf::error& error) { finish(failure(cause_of(error, "a simulation worker"))); });
+            [finish, this, promise = work.promise](const caf::error& error) {
+              // An FMU that was stopped with the run is no error of its case, which the run's end leaves open.
+              if (local_.setup.given_up && local_.setup.given_up()) return unanswered_.push_back(promise);
+              finish(failure(cause_of(error, "a simulation worker")));
+            });
   }
 
   size_t local_count_;
@@ -94,6 +99,7 @@ class SimulatorPool : public SimulatorActor::base {
   Team couriers_;
   std::vector<SimulatorActor> all_;
   std::deque<Work> waiting_;
+  std::vector<caf::typed_response_promise<control::BatchResult>> unanswered_;
 };
 
 }  // namespace

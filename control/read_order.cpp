@@ -134,6 +134,8 @@ class OrderReader {
     if (order_.method_name == "regions") return read_regions(seed);
     refuse_any({"points", "exploration", "refine", "rank_by", "refine_with"}, "is only for 'method: regions'");
     read_budget(corners.size() + 1, usual_budget, "the corners and one run inside them take");
+    // Finer maps would be mostly empty.
+    if (find("regions") == nullptr) order_.side = std::clamp(static_cast<int>(std::sqrt(order_.budget / 3)), 2, 10);
     if (order_.method_name == "scout") {
       order_.method = [seed](const Evaluate& evaluate) { scout(evaluate, seed); };
     } else {

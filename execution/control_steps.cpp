@@ -152,7 +152,7 @@ class Investigation {
     constexpr Seconds between_updates = 0.2;
     constexpr Seconds between_notes = 60;  // For a log file, which shows no step under way.
     const Seconds now = station_.now();
-    if (!order_.searches || hunt_.runs().empty() || now < shown_ + between_updates) return;
+    if (!order_.searches || hunt_.runs().empty() || hunt_.over() || now < shown_ + between_updates) return;
     shown_ = now;
     const auto text =
         fmt::format("search: {} of {} runs made; the worst {} so far is {:.6g}", hunt_.runs().size(), order_.budget,

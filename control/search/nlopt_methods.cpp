@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <set>
 
 #include "control/search/methods.hpp"
 
@@ -62,8 +63,16 @@ std::vector<Sample> sample(const Evaluate& evaluate, const std::vector<Spot>& sp
 }
 
 void divide_rectangles(const Evaluate& evaluate, int most_runs) {
-  evaluate(corners);
-  Optimiser(NLOPT_GN_DIRECT, evaluate, most_runs).run({{0.5, 0.5}});
+  // Left alone, DIRECT divides its best rectangle for ever, so what lies that close to an earlier spot is called
+  // harmless.
+  constexpr double finest_cells = 1e4;
+  std::set<std::pair<long, long>> visited;
+  const double harmless = std::ranges::min(evaluate(corners));
+  const Evaluate coarsely = [&](const std::vector<Spot>& spots) {
+    const auto cell = spots[0] * finest_cells;
+    return visited.emplace(std::lround(cell.x), std::lround(cell.y)).second ? evaluate(spots) : std::vector{harmless};
+  };
+  Optimiser(NLOPT_GN_DIRECT, coarsely, most_runs).run({{0.5, 0.5}});
 }
 
 Sample climb(const Evaluate& evaluate, Sample start, double first_step, double last_step, int most_runs) {

@@ -2,7 +2,11 @@
 "use strict";
 
 /** @param {number | null} value JSON has no infinity. */
-const formatScore = (value) => (value === null ? "∞" : String(Number(value.toPrecision(4))));
+function formatScore(value) {
+  if (value === null) return "∞";
+  const plain = value === 0 || (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e6);
+  return plain ? String(Number(value.toPrecision(4))) : value.toExponential(1);
+}
 
 /** @param {number} low @param {number} high */
 function roundValues(low, high) {
@@ -43,7 +47,8 @@ function tracePlot(trace) {
   const band = (/** @type {string} */ kind, /** @type {number} */ width) =>
     box(kind, trace.transient, trace.target - width, trace.target + width);
   /** @type {number[]} */
-  const bounds = trace.physical.filter((/** @type {number | null} */ each) => each !== null && each > low && each < high);
+  const physical = trace.physical;
+  const bounds = physical.filter((each) => each !== null && each > low && each < high);
   /** @type {[string, Content][]} */
   const keys = [...trace.actual.map((/** @type {Fields} */ each, /** @type {number} */ i) => [`series${i}`, each.name]),
     ["skipped", "desired"], trace.disturbance && ["series3", "disturbance"],
@@ -90,7 +95,8 @@ function heatMap(study, map, choose) {
   const cells = regions.map(({ index, runs, worst, mean, breached, point }) => {
     const past = worst === Infinity || worst > map.limit;
     const strength = worst === Infinity ? 1 : (worst - least) / (most - least || 1);
-    const place = { x: left + (index % study.side) * width, y: top + size - (Math.floor(index / study.side) + 1) * height };
+    const row = Math.floor(index / study.side);
+    const place = { x: left + (index % study.side) * width, y: top + size - (row + 1) * height };
     return [svg("rect", { ...place, width, height, class: `region ${past ? "failed" : "series0"}`,
       "fill-opacity": past ? 0.4 + 0.6 * strength : 0.1 + 0.8 * strength, click: () => choose(point) },
     svg("title", {}, `worst ${shown(worst)}, mean ${formatScore(mean)}, ${counted(runs, "run")}` +
@@ -141,8 +147,8 @@ function studyCard(card) {
     html("div", { class: "trace" }, tracePlot(study.trace), scoreTable(study.shown.scores)),
     searched && [
       html("div", { class: "maps" }, study.maps.map((/** @type {Fields} */ map) => heatMap(study, map, choose))),
-      html("p", { class: "quiet" }, "Each region shows its worst run: the stronger the worse, and red past the limit. " +
-        "The ring is the worst of all, dots are runs, and a dark corner left the physical range. " +
+      html("p", { class: "quiet" }, "Each region shows its worst run: the stronger the worse, and red past the " +
+        "limit. The ring is the worst of all, dots are runs, and a dark corner left the physical range. " +
         "This step replays the trace, or the region that you click:")],
     replay);
 }

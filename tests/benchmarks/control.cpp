@@ -123,7 +123,8 @@ void print_time(const char* title, int whose, const std::function<void(int)>& wo
     cpu.push_back(cpu_seconds(whose) - cpu_before);
   }
   for (auto* times : {&cpu, &wall}) std::sort(times->begin(), times->end());
-  fmt::print("1,004 runs, {}: median {:.3f} s of CPU, {:.3f} s on the clock\n", title, cpu[4], wall[4]);
+  fmt::print("1,004 runs, {}: median {:.3f} s of CPU, {:.3f} s on the clock (best {:.3f})\n", title, cpu[4], wall[4],
+             wall[0]);
 }
 
 void measure_exploration() {
