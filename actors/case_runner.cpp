@@ -119,7 +119,7 @@ class CaseRunner : public RunnerActor::base, private execution::Station {
   Task<execution::Frame> expose(Seconds settle, Seconds live_since) override {
     const Expose exposure{settle, live_since};
     auto frame = co_await ask<execution::Frame>(devices_.camera, "the camera", settle + device_answer, exposure);
-    if (auto* watcher = context_.setup.watcher) watcher->frame_taken(*terminal_, frame, memory_.typed_secrets);
+    if (auto* watcher = context_.setup.watcher) watcher->frame_taken(*terminal_, frame, memory_);
     co_return frame;
   }
   Task<vision::Reading> read(const execution::Frame& frame, const vision::DisplaySetup& setup,

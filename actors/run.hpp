@@ -75,9 +75,9 @@ class RigWatcher {
   virtual void gantry_moves(const planning::GantryJob& job, const planning::PlannedJob& planned, Seconds now) = 0;
   virtual void gantry_rests(common::Vec3 position, Seconds now) = 0;
   virtual void gantry_lost() = 0;
-  /// `typed_secrets` may still be on that screen.
+  /// The lane's `memory` knows which secrets may still be on that screen.
   virtual void frame_taken(const language::Terminal& terminal, const execution::Frame& frame,
-                           const std::vector<std::string>& typed_secrets) = 0;
+                           const execution::LaneMemory& memory) = 0;
 };
 
 struct RunSetup {

@@ -49,10 +49,10 @@ int run_command_line(std::vector<std::string> arguments) {
   program.failure_message(usage_mistake);
   std::vector<Command> commands;
   for (const auto declare : {
-           init_command,  run_command,    check_command,       report_command,  read_command,
-           find_command,  cards_command,  steps_command,       schemas_command, serve_command,
-           node_command,  status_command, certs_command,       twin_command,    doctor_command,
-           teach_command, import_command, serial_test_command, manual_command,  completion_command,
+           init_command,        run_command,    check_command,      report_command, read_command,   find_command,
+           cards_command,       steps_command,  schemas_command,    serve_command,  record_command, node_command,
+           status_command,      certs_command,  twin_command,       doctor_command, teach_command,  import_command,
+           serial_test_command, manual_command, completion_command,
        }) {
     commands.push_back(declare(program));
   }

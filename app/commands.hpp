@@ -36,6 +36,7 @@ Command serve_command(CLI::App& program);
 Command node_command(CLI::App& program);
 Command certs_command(CLI::App& program);
 Command status_command(CLI::App& program);
+Command record_command(CLI::App& program);
 
 /// The suites and the options that choose among their cases.
 void add_selection_options(CLI::App& command, execution::Selection& selection);

@@ -31,15 +31,21 @@ language::Rig load_checked_rig(const std::filesystem::path& file) {
   return rig;
 }
 
-ExitStatus work_on_rig(const language::Rig& rig, const RigOptions& options, const RigWork& work) {
+ExitStatus work_on_rig(const language::Rig& rig, const RigOptions& options, const RigWork& work,
+                       const std::function<bool()>& enough) {
   if (!rig.has_gantry) throw language::InputError("this command works the gantry, and the rig has none");
   catch_signals();
   const Connection connection(rig, options.seed, options.faults);
   const auto& transports = connection.transports();
   const auto world = connection.world().value_or(actors::VirtualWorld{});
-  const commissioning::Hardware hardware{
-      transports.gantry, transports.feeders, transports.carriage_camera, transports.fixed_cameras, world.next_event,
-      world.advance_to,  interrupted};
+  const auto stopped = [&] { return interrupted() || (enough && enough()); };
+  const commissioning::Hardware hardware{transports.gantry,
+                                         transports.feeders,
+                                         transports.carriage_camera,
+                                         transports.fixed_cameras,
+                                         world.next_event,
+                                         world.advance_to,
+                                         stopped};
   commissioning::EventLoop loop(hardware);
   commissioning::Gantry gantry(loop, *hardware.gantry, rig);
   const OriginGuard origin(rig, options.confirm_origin);
@@ -49,7 +55,7 @@ ExitStatus work_on_rig(const language::Rig& rig, const RigOptions& options, cons
   try {
     status = work(hardware, loop, gantry);
   } catch (const commissioning::Interrupted&) {
-    fmt::print("Interrupted.\n");
+    if (interrupted()) fmt::print("Interrupted.\n");
   } catch (...) {
     failure = std::current_exception();
   }

@@ -26,7 +26,8 @@ language::Rig load_checked_rig(const std::filesystem::path& file);
 using RigWork =
     std::function<ExitStatus(const commissioning::Hardware&, commissioning::EventLoop&, commissioning::Gantry&)>;
 
-/// Does `work` on a rig, and parks the gantry however that ends.
-ExitStatus work_on_rig(const language::Rig& rig, const RigOptions& options, const RigWork& work);
+/// Does `work` on a rig, and parks the gantry however that ends. `enough` ends it as Ctrl-C does.
+ExitStatus work_on_rig(const language::Rig& rig, const RigOptions& options, const RigWork& work,
+                       const std::function<bool()>& enough = {});
 
 }  // namespace app

@@ -30,21 +30,17 @@ constexpr const char* teaching_help =
   c                   calibrate a touch screen: mark a text or a corner on it here, fully pressed
   w                   write the model          q   quit                     ?   this help)";
 
-void say(const std::string& text) {
-  fmt::print("{}\n", common::printable(text));
-  std::fflush(stdout);
-}
-
 class Teacher {
  public:
-  Teacher(Lesson& lesson, const Hardware& hardware, EventLoop& loop, Gantry& gantry, int input)
+  Teacher(Lesson& lesson, const Hardware& hardware, EventLoop& loop, Gantry& gantry, int input, Listener say)
       : lesson_(lesson),
         draft_(lesson.draft),
         limits_(lesson.rig.gantry),
         hardware_(hardware),
         loop_(loop),
         gantry_(gantry),
-        keyboard_(input, loop) {}
+        keyboard_(input, loop),
+        say_(std::move(say)) {}
 
   bool run() {
     say(teaching_help);
@@ -68,6 +64,8 @@ class Teacher {
   }
 
  private:
+  void say(const std::string& text) const { say_(text); }
+
   void obey(char key) {
     constexpr std::array steps_mm{0.1, 1.0, 10.0, 50.0};
     if (key >= '1' && key <= '4') {
@@ -104,8 +102,9 @@ class Teacher {
         {'i', &Teacher::type_idle_text},
         {'s', &Teacher::show_keys},
         {'w', &Teacher::write},
-        {'q', [](Teacher&) { say("There are changes that are not written. Press w to write them, or q again."); }},
-        {'?', [](Teacher&) { say(teaching_help); }}};
+        {'q',
+         [](Teacher& self) { self.say("There are changes that are not written. Press w to write them, or q again."); }},
+        {'?', [](Teacher& self) { self.say(teaching_help); }}};
     if (!commands.contains(key)) return say("That key does nothing; ? shows those that do.");
     commands.at(key)(*this);
   }
@@ -117,7 +116,7 @@ class Teacher {
   }
 
   /// In thousandths, so that steps add up exactly.
-  static double within(common::Range travel, double wanted) {
+  double within(common::Range travel, double wanted) const {
     const double rounded = std::round(wanted * 1000) / 1000;
     if (!travel.contains(rounded)) say("That is the end of the travel.");
     return std::clamp(rounded, travel.low, travel.high);
@@ -356,6 +355,7 @@ class Teacher {
   EventLoop& loop_;
   Gantry& gantry_;
   Keyboard keyboard_;
+  Listener say_;
   vision::ScreenReader reader_;
   TouchCalibration calibration_;
   std::string doubt_about_screen_;
@@ -367,11 +367,17 @@ class Teacher {
 
 }  // namespace
 
-bool teach(Lesson& lesson, const Hardware& hardware, EventLoop& loop, Gantry& gantry, int input) {
+bool teach(Lesson& lesson, const Hardware& hardware, EventLoop& loop, Gantry& gantry, int input,
+           const Listener& listener) {
+  const auto say = [&](const std::string& text) {
+    fmt::print("{}\n", common::printable(text));
+    std::fflush(stdout);
+    if (listener) listener(text);
+  };
   say(fmt::format("{} {}{}.", exists(lesson.model_file) ? "Correcting" : "Teaching", lesson.model_file.string(),
                   lesson.rig.simulated ? " on a simulated rig" : ""));
   say(gantry.connect().firmware + " is ready.");
-  return Teacher(lesson, hardware, loop, gantry, input).run();
+  return Teacher(lesson, hardware, loop, gantry, input, say).run();
 }
 
 }  // namespace commissioning

@@ -11,8 +11,9 @@
 namespace commissioning {
 namespace {
 
+constexpr int deepest_block = 2;
+
 void emit(YAML::Emitter& out, const Node& node, int depth) {
-  constexpr int deepest_block = 2;
   if (node.is_map()) {
     if (depth > deepest_block) out << YAML::Flow;
     out << YAML::BeginMap;
@@ -77,6 +78,12 @@ std::string to_yaml(const Node& root, const std::string& heading) {
   out << YAML::Comment(heading);
   emit(out, root, 0);
   return std::string(out.c_str()) + "\n";
+}
+
+std::string to_one_line(const Node& value) {
+  YAML::Emitter out;
+  emit(out, value, deepest_block + 1);
+  return out.c_str();
 }
 
 void write_file(const std::filesystem::path& file, const std::string& text, bool owner_only) {

@@ -26,6 +26,8 @@ Node& entry_of(Node& map, const std::string& key);
 
 /// `heading` becomes a comment. Comments that the values had when they were read are lost.
 std::string to_yaml(const Node& root, const std::string& heading);
+/// The value alone, in flow style.
+std::string to_one_line(const Node& value);
 
 /// Replaces a file in one step, making its folder if need be. Throws language::InputError.
 void write_file(const std::filesystem::path& file, const std::string& text, bool owner_only = false);

@@ -24,6 +24,11 @@ void RigView::show(const language::Rig* rig, const language::Masker& secrets) {
   fetched_.clear();
 }
 
+void RigView::set_layout(const language::Rig& rig) {
+  const std::lock_guard lock(mutex_);
+  layout_ = layout_of(rig);
+}
+
 void RigView::attach(actors::RunSetup& setup, double speed) {
   setup.watcher = this;
   clock_.start(setup.start_time, setup.world ? std::optional(speed) : std::nullopt);
@@ -52,13 +57,14 @@ void RigView::gantry_lost() {
 }
 
 void RigView::frame_taken(const language::Terminal& terminal, const execution::Frame& frame,
-                          const std::vector<std::string>& typed_secrets) {
+                          const execution::LaneMemory& memory) {
   std::unique_lock lock(mutex_);
   auto& secrets = secrets_on_screen_.try_emplace(terminal.name, secrets_).first->second;
-  for (const auto& secret : typed_secrets) secrets.add_typed(secret);
-  if (gantry_.pictures_hidden() || frame.exposed < pictures_safe_since_) return;
+  for (const auto& secret : memory.typed_secrets) secrets.add_typed(secret);
+  if (gantry_.pictures_hidden() || memory.secret_pad || frame.exposed < pictures_safe_since_) return;
   const auto& corners = terminal.camera ? terminal.camera->corners : terminal.model->corners;
   RawPicture raw{frame.image, frame.exposed, {.corners = corners, .language = terminal.language()}, secrets};
+  if (terminal.model->touch && pin_pads_ == PinPads::blurred) raw.blur = RawPicture::Blur::pin_pad_too;
   lock.unlock();
   add_picture(terminal.name, std::move(raw));
 }
@@ -115,7 +121,7 @@ Response RigView::picture(const std::string& serial) {
   std::from_chars(serial.data(), serial.data() + serial.size(), number);
   const auto found = shot(number);
   std::call_once(found->censored, [&] {
-    found->jpeg = censor_.make_safe(found->raw).jpeg;
+    found->jpeg = censor_.safe_jpeg(found->raw);
     const std::lock_guard lock(mutex_);
     keep_last(fetched_, found, shots_kept);
   });

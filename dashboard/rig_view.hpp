@@ -14,8 +14,14 @@ namespace dashboard {
 /// the frames that the run takes, so watching cannot change a result.
 class RigView : public actors::RigWatcher {
  public:
+  /// With a shuffled pad's order, the time that a PIN took would narrow it down. Whoever records must see the pad.
+  enum class PinPads { blurred, shown };
+
+  explicit RigView(PinPads pin_pads = PinPads::blurred) : pin_pads_(pin_pads) {}
+
   /// Forgets the last run. `rig` may be null.
   void show(const language::Rig* rig, const language::Masker& secrets = {});
+  void set_layout(const language::Rig& rig);
   /// Watches this run, and holds a virtual clock to `speed` times real time until the run is interrupted.
   void attach(actors::RunSetup& setup, double speed);
 
@@ -23,7 +29,7 @@ class RigView : public actors::RigWatcher {
   void gantry_rests(common::Vec3 position, Seconds now) override;
   void gantry_lost() override;
   void frame_taken(const language::Terminal& terminal, const execution::Frame& frame,
-                   const std::vector<std::string>& typed_secrets) override;
+                   const execution::LaneMemory& memory) override;
   void add_picture(const std::string& terminal, RawPicture raw);
 
   /// Adds GET /picture/SERIAL and the command `speed`.
@@ -44,6 +50,7 @@ class RigView : public actors::RigWatcher {
   std::shared_ptr<Shot> shot(int64_t serial) const;
   Response picture(const std::string& serial);
 
+  PinPads pin_pads_;
   RigClock clock_;
   PictureCensor censor_;
   mutable std::mutex mutex_;

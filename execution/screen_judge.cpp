@@ -90,10 +90,8 @@ std::string screen_text(const vision::Reading& reading) {
   return joined_lines(reading, "\n");
 }
 
-reports::Picture evidence(const cv::Mat& frame, common::Seconds exposed, const vision::Reading& reading,
-                          const language::Masker& secrets) {
-  const auto text = screen_text(reading);
-  const auto masked = secrets.mask(text);
+std::vector<vision::Box> secret_lines(const vision::Reading& reading, const language::Masker& secrets) {
+  const auto masked = secrets.mask(screen_text(reading));
   std::vector<vision::Box> hidden;
   for (const auto& line : reading.lines) {
     // A line that did not survive masking whole holds a secret, or part of one that runs over several lines.
@@ -104,7 +102,12 @@ reports::Picture evidence(const cv::Mat& frame, common::Seconds exposed, const v
     const bool is_date = line.text.find_first_of(":/") != std::string::npos;
     if (!survives || (digits >= digits_of_a_misread_card_number && !is_date)) hidden.push_back(line.box);
   }
-  return {exposed, masked, vision::evidence_jpeg(frame, hidden)};
+  return hidden;
+}
+
+reports::Picture evidence(const cv::Mat& frame, common::Seconds exposed, const vision::Reading& reading,
+                          const language::Masker& secrets) {
+  return {exposed, secrets.mask(screen_text(reading)), vision::evidence_jpeg(frame, secret_lines(reading, secrets))};
 }
 
 }  // namespace execution

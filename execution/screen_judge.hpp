@@ -31,7 +31,10 @@ std::string describe_screen(const vision::Reading& reading);
 std::string describe_located(const language::Look& look, const vision::Reading& reading);
 std::string screen_text(const vision::Reading& reading);
 
-/// The frame for the reports, with each line that holds a secret or a card number blacked out.
+/// Where the lines are that hold a secret or a card number.
+std::vector<vision::Box> secret_lines(const vision::Reading& reading, const language::Masker& secrets);
+
+/// The frame for the reports, with those lines blacked out.
 reports::Picture evidence(const cv::Mat& frame, common::Seconds exposed, const vision::Reading& reading,
                           const language::Masker& secrets);
 

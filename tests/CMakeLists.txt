@@ -2,6 +2,6 @@ include(Catch)
 add_custom_target(all_tests)
 
 foreach(folder support common firmware language planning protocols vision screens reports control devices twin execution actors
-               commissioning authoring end_to_end real_time benchmarks)
+               commissioning authoring dashboard end_to_end real_time benchmarks)
   add_subdirectory(${folder} EXCLUDE_FROM_ALL)
 endforeach()

@@ -22,9 +22,7 @@ std::string spelled_in_ascii(const std::string& text) {
 
 }  // namespace
 
-std::string evidence_jpeg(const cv::Mat& frame, const std::vector<Box>& hidden) {
-  constexpr double longest_side_px = 640;
-  constexpr int quality = 55;
+std::string evidence_jpeg(const cv::Mat& frame, const std::vector<Box>& hidden, double longest_side_px, int quality) {
   if (frame.empty()) return {};
   cv::Mat picture = frame.clone();
   for (const auto& box : hidden) {

@@ -45,15 +45,17 @@ function showSuites(state) {
   redraw("suites", [state.suites, state.problem], () => {
     if (state.suites.length === 0) {
       return html("p", { class: "quiet" }, "To start runs from here, name suites: ",
-        html("code", {}, "orchestrator serve scenarios/"), ". To follow a run, give it ", html("code", {}, "--watch"), ".");
+        html("code", {}, "orchestrator serve scenarios/"),
+          ". To follow a run, give it ", html("code", {}, "--watch"), ".");
     }
     const ticks = state.suites.map(() => html("input", { type: "checkbox", checked: state.suites.length === 1 }));
     const rounds = html("input", { type: "number", min: 1, value: 1 });
     const start = () => command("start",
       { suites: [...ticks.keys()].filter((i) => ticks[i].checked), rounds: Number(rounds.value) });
     return [html("h2", {}, "Suites"),
-      state.suites.map((/** @type {Fields} */ suite, /** @type {number} */ i) => html("label", { class: "line" }, ticks[i],
-        html("span", {}, suite.name), html("span", { class: "quiet" }, `${counted(suite.cases, "case")} · ${suite.file}`))),
+      state.suites.map((/** @type {Fields} */ suite, /** @type {number} */ i) =>
+        html("label", { class: "line" }, ticks[i], html("span", {}, suite.name),
+          html("span", { class: "quiet" }, `${counted(suite.cases, "case")} · ${suite.file}`))),
       html("div", { class: "buttons" }, html("button", { id: "start", class: "main", click: start }, "Run"),
         html("label", {}, rounds, " rounds")),
       state.problem && html("pre", { class: "message failed" }, state.problem)];
@@ -72,7 +74,8 @@ function showTotals(run) {
   const tile = (/** @type {number} */ count, /** @type {string} */ label, kind = "") =>
     html("span", { class: count > 0 && kind }, html("b", {}, count === null ? "∞" : formatCount(count)), label);
   redraw("totals", [run.totals, run.queued, running], () => [
-    html("div", { class: "tiles" }, tile(run.totals.passed, "passed", "passed"), tile(run.totals.failed, "failed", "failed"),
+    html("div", { class: "tiles" }, tile(run.totals.passed, "passed", "passed"),
+      tile(run.totals.failed, "failed", "failed"),
       tile(run.totals.error, "rig errors", "error"), tile(run.totals.skipped, "skipped", "skipped"),
       tile(running, "under way", "running"), tile(run.queued, "queued"),
       run.earlier > 0 && tile(run.earlier, "before the resume")),
@@ -97,7 +100,8 @@ function showLists(run) {
   const choose = () => (onlyTroubles = !onlyTroubles);
   redraw("results", [results, onlyTroubles], () => [
     html("h2", {}, "Latest results",
-      html("label", {}, html("input", { type: "checkbox", checked: onlyTroubles, change: choose }), " Only failures and errors")),
+      html("label", {}, html("input", { type: "checkbox", checked: onlyTroubles, change: choose }),
+        " Only failures and errors")),
     results.length === 0 && html("p", { class: "quiet" }, "None yet."),
     html("table", {}, results.map((row) => html("tr", {}, html("td", {}, badge(row.outcome)),
       html("td", {}, row.name, caseFlags({ ...row, critical: true }), html("small", {}, row.message)),
@@ -135,15 +139,18 @@ function showPastRuns(listing) {
   const cells = (/** @type {Fields} */ run) => (run.problem
     ? [html("td", {}, badge(run.state)), html("td", { colspan: 4 }, run.name, html("small", {}, run.problem))]
     : [html("td", {}, badge(run.state === "finished" ? run.verdict : run.state)),
-      html("td", {}, reportLink(run), run.simulated && html("span", { class: "flag" }, "simulated"), html("small", {}, run.name)),
+      html("td", {}, reportLink(run), run.simulated && html("span", { class: "flag" }, "simulated"),
+        html("small", {}, run.name)),
       html("td", {}, totalsBar(run.totals), html("small", {}, outcomes.filter((outcome) => run.totals[outcome] > 0)
         .map((outcome) => `${formatCount(run.totals[outcome])} ${outcome}`).join(", "))),
       html("td", { class: "number" }, formatDuration(run.rig_seconds)),
       html("td", { class: "number quiet" }, new Date(run.unix_s * 1000).toLocaleString())]);
   redraw("runs", listing, () => [html("h2", {}, "Runs", html("span", { class: "quiet" }, listing.folder)),
-    html("div", { class: "table" }, html("table", {}, listing.runs.map((/** @type {Fields} */ run) => html("tr", {}, cells(run))))),
+    html("div", { class: "table" }, html("table", {}, listing.runs.map((/** @type {Fields} */ run) =>
+      html("tr", {}, cells(run))))),
     listing.count === 0 && html("p", { class: "quiet" }, "None yet."),
-    listing.count > listing.runs.length && html("p", { class: "quiet" }, `The newest of ${formatCount(listing.count)}.`)]);
+    listing.count > listing.runs.length && html("p", { class: "quiet" },
+      `The newest of ${formatCount(listing.count)}.`)]);
 }
 
 function followRuns() {
@@ -167,7 +174,7 @@ function followRuns() {
     showTerminals(run.terminals, view.now);
     showLists(run);
     camera.show(view);
-    table.show(view, run.terminals.filter((/** @type {Fields} */ row) => row.case).map((/** @type {Fields} */ row) => row.terminal));
+    table.show(view, run.terminals.flatMap((/** @type {Fields} */ row) => (row.case ? [row.terminal] : [])));
   });
   poll("api/runs", 3000, showPastRuns);
 }

@@ -57,7 +57,10 @@ async function poll(path, milliseconds, show) {
   show(state);
 }
 
-/** @param {string} mood @param {string} headline @param {string} title @param {boolean} simulated @param {any[]} facts */
+/**
+ * @param {string} mood @param {string} headline @param {string} title @param {boolean} simulated
+ * @param {any[]} facts
+ */
 function showHeadline(mood, headline, title, simulated, facts) {
   part("head").className = mood;
   document.title = `${headline}${title ? `: ${title}` : ""}${simulated ? " (simulated)" : ""}`;

@@ -58,7 +58,7 @@ class TopView {
       return svg("g", { class: busy.includes(terminal.name) ? "busy" : "" },
         terminal.solids.map((/** @type {Fields} */ solid) => areaShape(solid.area, "solid", solid.name)),
         terminal.keys.map((/** @type {Fields} */ key) =>
-          areaShape(key.area, `key ${keyColour(key)} ${key.guessed ? "guessed" : ""}`, key.name)),
+          areaShape(key.area, `key ${keyColour(key)}`, key.name)),
         svg("text", { x: box.left + box.width / 2, y: box.height - box.top + 14 }, terminal.name));
     };
     return svg("svg", { viewBox: `${left - 10} ${-top - 10} ${width + 20} ${height + 20}`, role: "img",

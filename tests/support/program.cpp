@@ -10,30 +10,26 @@
 #include <thread>
 
 namespace support {
-namespace {
 
-constexpr auto patience = std::chrono::minutes(5);
-
-template <class Condition>
-bool eventually(Condition&& condition) {
-  const auto give_up = std::chrono::steady_clock::now() + patience;
+bool eventually(const std::function<bool()>& condition, std::chrono::milliseconds interval) {
+  const auto give_up = std::chrono::steady_clock::now() + std::chrono::minutes(5);
   while (!condition()) {
     if (std::chrono::steady_clock::now() > give_up) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    std::this_thread::sleep_for(interval);
   }
   return true;
 }
 
-}  // namespace
-
 Program::Program(const ScratchFolder& folder, const std::vector<std::string>& arguments,
-                 const std::vector<std::string>& environment, const std::filesystem::path& input) {
+                 const std::vector<std::string>& environment, const std::filesystem::path& input,
+                 const std::string& other_program) {
   static int started = 0;
   output_file_ = folder / ("output-" + std::to_string(++started));
   errors_file_ = folder / ("errors-" + std::to_string(started));
   std::vector<std::string> words = {"env", "ORCHESTRATOR_STATE=" + (folder / "state").string()};
   words.insert(words.end(), environment.begin(), environment.end());
-  words.push_back(std::filesystem::read_symlink("/proc/self/exe").parent_path() / "orchestrator");
+  const std::string built = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "orchestrator";
+  words.push_back(other_program.empty() ? built : other_program);
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> pointers(words.size() + 1);
   for (size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();

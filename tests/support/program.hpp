@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -10,6 +11,10 @@
 #include "tests/support/files.hpp"
 
 namespace support {
+
+/// False if it has not come true after five minutes.
+bool eventually(const std::function<bool()>& condition,
+                std::chrono::milliseconds interval = std::chrono::milliseconds(2));
 
 struct Ended {
   int status = 0;  // 128 and the signal's number, if one ended it.
@@ -22,7 +27,8 @@ class Program {
  public:
   /// `environment` has NAME=VALUE entries. `input` is a file for its standard input.
   Program(const ScratchFolder& folder, const std::vector<std::string>& arguments,
-          const std::vector<std::string>& environment = {}, const std::filesystem::path& input = "/dev/null");
+          const std::vector<std::string>& environment = {}, const std::filesystem::path& input = "/dev/null",
+          const std::string& other_program = "");
   ~Program();
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
