@@ -71,8 +71,8 @@ double way_out(double value, double low, double usual, double high) {
 /// A picture that is dim all over was exposed so. A part that is dimmer than the rest is disabled, or behind a dialog.
 std::array<Objection, 3> objections_to_light(const Pair& pair, const Exposure& exposure) {
   const double camera = camera_share(exposure);
-  const double white = std::max(exposure.white, std::lerp(0.85, 0.6, camera));
-  const double least_gain = white * std::lerp(0.83, 0.68, camera);
+  const double white = std::max(exposure.white, std::lerp(0.85, 0.68, camera));
+  const double least_gain = exposure.as_template ? 0.78 : white * std::lerp(0.83, 0.7, camera);
   constexpr double most_gain = 1.5;
   const Objection contrast{way_out(pair.gain, least_gain, 1, most_gain),
                            pair.gain < 1 ? "it is dimmed or faded" : "it has more contrast"};
@@ -204,7 +204,7 @@ Exposure Exposure::of(const cv::Mat& picture) {
   if (brightness.empty()) return {};
   // Where much is clipped to one exact level, the rough remainder is drawing.
   const bool drawn = 4 * roughness.size() < brightness.size() / (stretch_px / 2);
-  return {quantile(cv::Mat(brightness), 0.998) / 255.,
+  return {quantile(cv::Mat(brightness), 0.9995) / 255.,
           drawn ? 0 : 1. * quantile(cv::Mat(roughness), 0.15) / noise_steps};
 }
 

@@ -33,8 +33,7 @@ class Search {
  public:
   Search(const cv::Mat& wanted, const cv::Mat& picture)
       : wanted_(View::of(wanted)), step_(coarsest_step(wanted_)), picture_(picture), exposure_(Exposure::of(picture)) {
-    // A template that a camera took is already as dim as that camera's pictures.
-    if (wanted.channels() == 3 && Exposure::of(wanted).is_camera()) exposure_.white = 1;
+    exposure_.as_template = wanted.channels() == 3 && Exposure::of(wanted).is_camera();
   }
 
   /// How much shape the template has, apart from noise, in grey levels.
