@@ -175,7 +175,7 @@ Objection examine_at(const View& wanted, double most_pixels, Pyramid& picture, c
   const double correlation = pair_of(pair.wanted, in_own_light, view.core(1), 0).correlation;
   const Objection shape{(1 - correlation) / (1 - least_correlation + noise_share + 10 / (pair.variance + 10)),
                         "its shape differs"};
-  auto worst = std::ranges::max({shape, contrast, brightness, colour, detail}, {}, &Objection::weight);
+  auto worst = std::ranges::max(std::array{shape, contrast, brightness, colour, detail}, {}, &Objection::weight);
   if (shape.weight > 1) worst.words = shape.words;
   return worst;
 }

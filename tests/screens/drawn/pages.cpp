@@ -161,7 +161,7 @@ cv::Mat photographed(const cv::Mat& screen, cv::RNG& random) {
   const cv::Point2d slope(around(0, 0.03), around(0, 0.03));
   const double black = around(10, 10);
   for (int i = 0; i < 25; ++i) {
-    const cv::Point2d from_middle(i % 5 - 2, i / 5 - 2);
+    const cv::Point2d from_middle = cv::Point(i % 5 - 2, i / 5 - 2);
     const auto local = balance * (1 + slope.dot(from_middle) - 0.01 * from_middle.dot(from_middle));
     gain(i) = cv::Vec3f(local[0], local[1], local[2]);
     veil(i) = cv::Vec3f::all(black);
