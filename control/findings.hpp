@@ -9,9 +9,9 @@ namespace control {
 /// What a `drive` or `search` step came to.
 struct Findings {
   /// Chooses the run to show: the furthest past the first limit that any run is past, or else the worst.
-  Findings(const Order& order, std::vector<Run> runs);
+  Findings(const Order& order, std::vector<Run> all);
   /// A device left the physical range at `point`, and was stopped.
-  Findings(const Order& order, std::vector<Run> runs, Point point, std::vector<Trace> traces);
+  Findings(const Order& order, std::vector<Run> all, Point point, std::vector<Trace> cut_short);
 
   bool failed() const { return breached || broken != nullptr; }
   /// For the step's log, and its case if it failed.

@@ -88,7 +88,7 @@ class PidProgram {
 
   void reset() {
     dt_ = numbers_[1];
-    period_us_ = static_cast<uint32_t>(lround(dt_ * 1e6F));
+    period_us_ = static_cast<uint32_t>(lround(dt_ * 1e6));
     safe_ = numbers_[2];
     integral_ = derivative_ = previous_ = 0;
     ticks_ = 0;

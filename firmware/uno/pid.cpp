@@ -2,7 +2,6 @@
 // 0 to 1 stands for 0 to 5 V.
 #include <avr/interrupt.h>
 #include <avr/io.h>
-#include <util/atomic.h>
 
 #include "firmware/pid_program.hpp"
 #include "firmware/uno/polled_serial.hpp"
@@ -39,15 +38,14 @@ struct Uno {
   }
 
   static void actuate(float output) {
-    OCR1A = output >= 1 ? full_scale : output > 0 ? static_cast<uint16_t>(lround(output * full_scale)) : 0;
+    OCR1A = output >= 1 ? full_scale : output > 0 ? static_cast<uint16_t>(lround(output * double{full_scale})) : 0;
   }
 };
 
 uint32_t now_us() {
-  uint32_t now = 0;
-  ATOMIC_BLOCK(ATOMIC_FORCEON) {
-    now = clock_us;
-  }
+  cli();
+  const uint32_t now = clock_us;
+  sei();
   return now;
 }
 

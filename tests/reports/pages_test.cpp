@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 #include <iostream>
 
+#include "tests/control/ordered.hpp"
 #include "tests/reports/fixtures.hpp"
 #include "tests/reports/sample_run.hpp"
 #include "tests/support/files.hpp"
@@ -173,4 +174,30 @@ TEST_CASE("a browser loads the parts of a long log that a filter or a search nee
   CHECK(Contains("Show more (19,000 steps)").match(failed));
   CHECK(Contains("1 result.").match(failed));
   CHECK_THAT(drawn(folder, "log.html#search=0+OF+CASE+2999"), Contains("Line 0 of case 2999") && Contains("1 result."));
+}
+
+TEST_CASE("the report draws a search's trace, heat maps and replay, also of a loop that blew up") {
+  if (!browser_is_installed()) return;
+  const support::ScratchFolder folder;
+  const auto loops = linear_loop + ", " + usual_controller("'<b>'", "plant: {num: 1, den: [1, 0]}, pid: {kp: 1e6}");
+  std::vector<CaseRecord> records;
+  for (const std::string name : {"loop", "'<b>'"}) {
+    const auto order =
+        order_of("search: {controller: " + name + ", model: step, objective: smoothness, budget: 40}", loops);
+    control::Findings findings(order, runs_of(order));
+    findings.traces = control::Simulator({}).run({order.description, {findings.shown.point}, {}, true}).traces;
+    auto& record = records.emplace_back(purchase(std::ssize(records)));
+    record.key = name;
+    record.measurements = findings.measurements();
+    for (const auto& [file, text] : files_of(findings, std::identity()))
+      record.steps[0].attachments.push_back({file, text});
+    record.steps[1].attachments = {{"study.json", "not JSON"}};
+  }
+  report_on(folder.path(), records);
+  const auto page = drawn(folder, "report.html");
+  for (const auto* part : {"Heat map of steadiness", "smoothness band ±0.05", "href=\"evidence/step-1-1-0-points.csv\"",
+                           "- drive: {controller: '&lt;b&gt;', model: step, at: {initial: 0, final: 1}}", "∞"}) {
+    CHECK_THAT(page, Catch::Contains(part));
+  }
+  CHECK(page.find("NaN") == std::string::npos);
 }
