@@ -29,6 +29,7 @@ language::Node yaml_in(const std::filesystem::path& file) {
 
 std::set<std::string> refused_by(const support::ScratchFolder& folder, const nlohmann::json& schema,
                                  const std::map<std::string, language::Node>& files) {
+  if (files.empty()) return {};  // The validator would read its standard input.
   folder.write("schema.json", schema.dump());
   std::string command = "/usr/bin/python3 -W ignore -m jsonschema --output pretty schema.json";
   size_t number = 0;
