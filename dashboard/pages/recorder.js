@@ -89,7 +89,7 @@ function showRecorderHead(state, answers) {
   const teaching = state.mode === "teaching";
   redraw("controls", [live, teaching], () => live && [
     commandButton(teaching ? "Record" : "Teach keys", "mode", { teach: !teaching }, { id: "mode" }),
-    commandButton("Stop and save", "stop", {}, { id: "stop", class: "danger" })]);
+    commandButton(teaching ? "Stop" : "Stop and save", "stop", {}, { id: "stop", class: "danger" })]);
 }
 
 /** Sends a click or a drag on the picture, in fractions of it. */

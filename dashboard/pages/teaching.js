@@ -25,7 +25,7 @@ function jogPanel() {
       withText("Place terminal by it", "p"), withText("Touch point here", "c"), withText("Idle text", "i")),
     html("div", { class: "buttons" }, teachButton("Fill in keypad", "f"), teachButton("View from here", "v"),
       teachButton("List keys", "s"), teachButton("Write model", "w")),
-    html("small", {}, "What is not written is lost when you go back to recording.")];
+    html("small", {}, "What is not written is lost when you leave. A button's tooltip gives its key.")];
 }
 
 /** @param {Fields | null} lesson */
@@ -36,7 +36,8 @@ function showLesson(lesson) {
   part("model").textContent = lesson.file;
   redraw("sayings", lesson.sayings, () => {
     setTimeout(() => (part("sayings").scrollTop = part("sayings").scrollHeight));
-    return lesson.sayings.join("\n");
+    // The keyboard's help is indented, and here the buttons stand for it.
+    return lesson.sayings.filter((/** @type {string} */ text) => !text.includes("\n  ")).join("\n");
   });
 }
 
