@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dashboard/portable_crop.hpp"
 #include "dashboard/screen_privacy.hpp"
 #include "execution/screen_judge.hpp"
 
@@ -58,7 +59,7 @@ std::optional<WrittenStep> element_check(const screens::Change& change, const vi
     return std::nullopt;
   }
   WrittenStep check{gone ? "wait_disappears" : "wait_appears"};
-  check.value = check.describe(*change.locator);
+  check.value = check.describe(without_ground(*change.locator, now.parsed.value()));
   return check;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dashboard/http.hpp"
+#include "dashboard/portable_crop.hpp"
 #include "dashboard/screen_privacy.hpp"
 #include "screens/naming.hpp"
 
@@ -34,7 +35,7 @@ std::optional<NamedPoint> thing_at(const screens::Screen& screen, cv::Point2d po
 Node place_of(const std::optional<NamedPoint>& named, cv::Point2d point, const screens::Screen& screen,
               WrittenStep& step) {
   if (!named) return commissioning::map_of({{"at", display_fractions(point, screen)}});
-  auto place = step.describe(named->locator);
+  auto place = step.describe(without_ground(named->locator, screen));
   if (!named->locator.text && named->box.width > screen.picture.cols / 3)
     entry_of(place, "at") = fractions(std::clamp(named->offset.x, 0.0, 1.0), std::clamp(named->offset.y, 0.0, 1.0));
   return place;

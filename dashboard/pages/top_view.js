@@ -30,19 +30,17 @@ class TopView {
     this.carriage = svg("g", {},
       svg("rect", { class: "carriage", x: -10, y: -10, width: 20, height: 20, rx: 4 }), this.finger);
     this.gantry = svg("g", { id: "gantry" }, this.route, this.bridge, this.carriage);
-    const frame = () => {
-      this.place();
-      setTimeout(() => requestAnimationFrame(frame), 25);
-    };
-    frame();
+    setInterval(() => this.view && this.view.gantry.state === "moving" && this.place(), 33);
   }
 
   /** @param {Fields} view @param {string[]} busy Terminals with a case under way. */
   show(view, busy = []) {
+    const unmoved = this.view && JSON.stringify(this.view.gantry) === JSON.stringify(view.gantry);
     this.view = view;
     this.received = performance.now();
     if (!view.layout) return;
     redraw("table", [view.layout, busy], () => this.draw(view.layout, busy));
+    if (unmoved && part("table-note").textContent) return;
     part("table").className = view.gantry.state === "hidden" ? "secret" : "";
     const points = view.gantry.path.map((/** @type {number[]} */ [x, y]) => `${x},${-y}`);
     this.route.setAttribute("points", points.join(" "));

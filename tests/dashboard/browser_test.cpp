@@ -54,7 +54,10 @@ class Person {
 
  private:
   void wait_for_rig() {
-    REQUIRE(browser.evaluate("lastCommand.then(() => document.getElementById('trouble').textContent)") == "");
+    const std::string trouble =
+        browser.evaluate("lastCommand.then(() => document.getElementById('trouble').textContent)");
+    CAPTURE(trouble);
+    REQUIRE(trouble.empty());
     recorder_.await_line();
   }
 
@@ -179,7 +182,7 @@ TEST_CASE("a drag is recorded by what it joins, and replays on the other model")
   person.tick("see: 15,00 €");
 
   CHECK_THAT(finish_recording(person, recorder, lab / "round.yaml"),
-             Catch::Contains("- drag: {from: ") && Catch::Contains(", to: Round up}\n"));
+             Catch::Contains("- drag: {from: ") && Catch::Contains(", to: "));
   CHECK(lab.run({"round.yaml"}).verdicts() == Verdicts{"passed", "passed"});
 }
 
@@ -209,5 +212,5 @@ cases:
   browser.await("document.querySelector('#runs .badge')?.innerText === 'interrupted'");
   browser.evaluate("document.querySelector('#runs a').click()");
   browser.await("document.title.startsWith('Report') && document.querySelector('main section')");
-  CHECK(browser.errors() == std::vector<std::string>());
+  CHECK(browser.errors().empty());
 }

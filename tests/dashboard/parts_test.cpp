@@ -91,7 +91,7 @@ TEST_CASE("the board counts a retried case once, and shows the terminals of node
     ++record.attempt;
   }
   const auto shown = board.to_json();
-  CHECK(shown["terminals"].back()["case"] == "");
+  CHECK(shown["terminals"].back()["case"].get<std::string>().empty());
   CHECK(shown["totals"].dump() == R"({"passed":1,"failed":0,"error":0,"skipped":0})");
   CHECK(shown["queued"] == 2);
   CHECK(shown["queue"].size() == 2);

@@ -16,7 +16,7 @@ TEST_CASE("every page, picture, file and command needs the token") {
       CHECK(ask(served.port, method, path, {}, body).status == 401);
       CHECK(ask(served.port, method, path + "?token=", {}, body).status == 401);
       CHECK(ask(served.port, method, path + "?token=" + served.token.substr(1), {}, body).status == 401);
-      CHECK(ask(served.port, method, "/t/" + wrong + path, {}, body).status == 401);
+      CHECK(ask(served.port, method, ("/t/" + wrong).append(path), {}, body).status == 401);
       CHECK(ask(served.port, method, path, {{"Authorization", "Bearer " + wrong}}, body).status == 401);
     }
   }

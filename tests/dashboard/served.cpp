@@ -83,7 +83,7 @@ nlohmann::json Served::await_line(const std::string& text) const {
                            return std::string(line["text"]).starts_with(text);
                          });
     // Once the twin's clock stands still, nothing more will come.
-    if (state["problem"] != "" || (state["clock_held"] && !offered))
+    if (!state["problem"].get<std::string>().empty() || (state["clock_held"] && !offered))
       FAIL(text << ": " << state["problem"] << lines.dump(1));
     return state["ready"] && !state["busy"] && offered;
   });
