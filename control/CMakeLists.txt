@@ -11,6 +11,6 @@ set_source_files_properties(linear_algebra.cpp PROPERTIES SKIP_UNITY_BUILD_INCLU
 add_executable(fmu_host fmu/host/main.cpp)
 target_include_directories(fmu_host PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(fmu_host PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-set_target_properties(fmu_host PROPERTIES OUTPUT_NAME fmu-host RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+set_target_properties(fmu_host PROPERTIES OUTPUT_NAME fmu-host)
 add_dependencies(control fmu_host)
-install(TARGETS fmu_host DESTINATION ${resource_folder})
+install(TARGETS fmu_host DESTINATION ${program_folder})

@@ -10,6 +10,8 @@ set(uno_flags -mmcu=atmega328p -DF_CPU=16000000UL -std=gnu++14 -Os -fno-threadsa
               -I${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE uno_headers *.hpp)
 
+add_custom_target(all_firmware)
+
 function(add_uno_program name)
   set(program ${CMAKE_CURRENT_BINARY_DIR}/${name})
   add_custom_command(
@@ -20,6 +22,7 @@ function(add_uno_program name)
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     VERBATIM)
   add_custom_target(${name}_firmware ALL DEPENDS ${program}.elf ${program}.hex)
+  add_dependencies(all_firmware ${name}_firmware)
   install(FILES ${program}.hex DESTINATION ${resource_folder}/firmware)
   set(uno_sources ${uno_sources} ${ARGN} PARENT_SCOPE)
 endfunction()

@@ -73,7 +73,7 @@ class FmuSystem : public System {
     socket_ = ends[0];
     const int error = spawn(ends[1]);
     close(ends[1]);
-    if (error != 0) fail_to("start " + common::resource_path("fmu-host").string(), error);
+    if (error != 0) fail_to("start " + (common::program_folder() / "fmu-host").string(), error);
   }
 
   // It gets none of our files, and a process group of its own: Ctrl-C is ours to handle, and its children end with it.
@@ -86,7 +86,7 @@ class FmuSystem : public System {
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    std::array<std::string, 5> texts = {common::resource_path("fmu-host"), std::to_string(fmu_.version), folder_,
+    std::array<std::string, 5> texts = {common::program_folder() / "fmu-host", std::to_string(fmu_.version), folder_,
                                         fmu_.library, fmu_.token};
     std::array<char*, texts.size() + 1> arguments{};
     std::transform(texts.begin(), texts.end(), arguments.begin(), [](std::string& text) { return text.data(); });

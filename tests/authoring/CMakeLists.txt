@@ -1,4 +1,4 @@
 add_folder_tests(authoring devices nlohmann_json::nlohmann_json)
 target_sources(authoring_tests PRIVATE ../end_to_end/lab.cpp)
 target_compile_definitions(authoring_tests PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}")
-add_dependencies(authoring_tests orchestrator manual_and_completions feeder_firmware serial_test_example_firmware)
+add_dependencies(authoring_tests orchestrator manual_and_completions all_firmware)

@@ -85,6 +85,7 @@ TEST_CASE("a schema accepts each piece of YAML in the docs") {
       refused[text] = yaml_in(lab.write("piece.yaml", (text.starts_with("- ") ? "setup:\n" : "") + text));
     }
   }
+  REQUIRE(refused.size() > 10);
   for (const char* format : {"suite", "rig", "model", "lab"}) {
     auto schema = schema_of(lab, format);
     drop_required_keys(schema);
