@@ -6,7 +6,12 @@
 namespace app {
 namespace {
 
-// zsh runs the same script through bashcompinit.
+// zsh runs bash's script. It loads this file at the first Tab, which the last line answers.
+constexpr auto zsh_frame = R"sh(#compdef orchestrator
+autoload -U +X bashcompinit && bashcompinit
+{}if [[ $funcstack[1] == _orchestrator ]]; then _bash_complete -o filenames -F _orchestrator; fi
+)sh";
+
 constexpr auto completion_script = R"sh(_orchestrator() {{
   local current=${{COMP_WORDS[COMP_CWORD]}} previous=${{COMP_WORDS[COMP_CWORD - 1]}} command=run words= files=-f
   local commands='{commands}'
@@ -55,8 +60,9 @@ std::string completion(const CLI::App& program, const std::string& shell) {
     names.push_back(command->get_name());
     cases += completion_cases(*command);
   }
-  return (shell == "zsh" ? "#compdef orchestrator\nautoload -U +X bashcompinit && bashcompinit\n" : "") +
-         fmt::format(completion_script, fmt::arg("commands", common::join(names, " ")), fmt::arg("cases", cases));
+  const auto script =
+      fmt::format(completion_script, fmt::arg("commands", common::join(names, " ")), fmt::arg("cases", cases));
+  return shell == "zsh" ? fmt::format(zsh_frame, script) : script;
 }
 
 }  // namespace

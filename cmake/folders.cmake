@@ -27,5 +27,6 @@ function(add_resource_folder path)
   get_filename_component(parent ${PROJECT_BINARY_DIR}/share/${path} DIRECTORY)
   file(MAKE_DIRECTORY ${parent})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${path} ${PROJECT_BINARY_DIR}/share/${path} SYMBOLIC)
-  install(DIRECTORY ${PROJECT_SOURCE_DIR}/${path}/ DESTINATION ${resource_folder}/${path})
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/${path}/ DESTINATION ${resource_folder}/${path}
+          PATTERN .eslintrc.json EXCLUDE PATTERN tsconfig.json EXCLUDE)
 endfunction()

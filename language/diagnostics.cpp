@@ -17,7 +17,7 @@ constexpr size_t widest_excerpt = 160;
 // A cause may quote a value of any length. Masking comes first, since half a secret is not known as one.
 std::string masked_and_shortened(const std::string& text, const Masker& secrets) {
   constexpr size_t longest = 1000;
-  const auto masked = secrets.mask(text);
+  auto masked = secrets.mask(text);
   if (masked.size() <= longest) return masked;
   return masked.substr(0, longest / 2) + " ... " + masked.substr(masked.size() - longest / 2);
 }
