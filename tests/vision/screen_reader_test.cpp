@@ -146,7 +146,7 @@ TEST_CASE("noise is not read again, but the smallest change is") {
   const auto setup = setup_of(twin::sample_screen(kind, {}, 8));
   vision::ScreenReader reader;
   const auto read = [&](const std::string& amount) {
-    return reader.read_display(optics.expose(optics.project(twin::display_patches(kind, {"Amount", amount}, {}))),
+    return reader.read_display(optics.expose(optics.project(twin::display_patches(kind, {"Amount", amount}, {}, {}))),
                                setup);
   };
   const auto first = read("18,00 €");
