@@ -4,6 +4,8 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <thread>
+
 #include "actors/lab/lab.hpp"
 #include "app/node_rig.hpp"
 #include "app/resume.hpp"
@@ -45,6 +47,7 @@ class LabRun : lab::Audience {
     coordinator_.emplace(lab::LabRun{*catalogue_, limits_, lease(), options_.patience_with_nodes(), resumed},
                          static_cast<Audience&>(*this));
     NodeRig rig(local_rig(), NodeRig::Suites::local, options_.confirm_origin);
+    rig.workers = options_.workers;
     rig.progress = [this] { return progress_ ? &*progress_ : nullptr; };
     lab::Outbox outbox(":memory:");
     const actors::NodeSetup local{rig.info(), [&]() -> lab::Outbox& { return outbox; },
@@ -81,10 +84,15 @@ class LabRun : lab::Audience {
     const auto& suites = catalogue_->suites;
     if (catalogue_->unfit.empty() || std::ranges::none_of(suites, [](auto& suite) { return suite->rig.has_value(); }))
       return std::nullopt;
-    for (const auto& node : actors::survey_nodes(lab_.nodes, credentials_)) {
-      if (node.trouble || node.info.rig) return std::nullopt;
-    }
-    return execution::make_plan(options_.selection)->rig.value().where.file->path;
+    const auto give_up = std::chrono::steady_clock::now() + std::chrono::seconds(3);  // They may be starting too.
+    do {
+      const auto nodes = actors::survey_nodes(lab_.nodes, credentials_);
+      if (std::ranges::any_of(nodes, [](auto& node) { return node.info.rig.has_value(); })) break;
+      if (std::ranges::none_of(nodes, [](auto& node) { return node.trouble.has_value(); }))
+        return execution::make_plan(options_.selection)->rig.value().where.file->path;
+      std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    } while (std::chrono::steady_clock::now() < give_up);
+    return std::nullopt;
   }
 
   lab::Lease lease() const {
@@ -139,7 +147,7 @@ class LabRun : lab::Audience {
                       *catalogue_);
     }
     open_progress();
-    observer_ = &results_.open_console(outline, limits_, coordinator_->cases_finished());
+    observer_ = &results_.open_console(outline, limits_, coordinator_->finished_earlier());
     if (watch_ != nullptr)
       observer_ = &watch_->begin({*catalogue_, limits_, {}, results_.journal()->status().rig_seconds, options_.out},
                                  *observer_);

@@ -100,7 +100,8 @@ std::string NodeRig::run(lab::Uplink& uplink) {
   observer.twin_counters = setup.twin_counters;
   setup.limits.retries = lease.retries;
   setup.start_time = *start;
-  setup.interrupted = [] { return false; };  // That comes as orders.
+  setup.interrupted = [&uplink] { return uplink.interrupted(); };
+  setup.workers = workers;
   setup.desk = &uplink.desk();
   setup.elsewhere = &uplink.errands();
   setup.progress = progress();

@@ -19,6 +19,7 @@ class NodeRig {
 
   /// Where searches keep their progress, if anywhere. Asked once the run has begun.
   std::function<reports::Journal*()> progress = [] { return nullptr; };
+  int workers = 0;  // For its own searches; 0 is one a core.
 
  private:
   std::string run(lab::Uplink& uplink);

@@ -48,7 +48,7 @@ std::string text_of(const actors::Sighting& node) {
   if (!info.holder.empty()) text += fmt::format(" {} {}", info.finishing ? "for" : "by", info.holder);
   if (info.rig) text += fmt::format("\n  rig       {}{}", *info.rig, info.simulated ? " (SIMULATED)" : "");
   for (const auto& [name, model, software] : info.terminals)
-    text += fmt::format("\n  terminal  {} ({})", name, common::trim(model + " " + software));
+    text += fmt::format("\n  terminal  {} ({})", name, common::trim(fmt::format("{} {}", model, software)));
   if (!info.devices.empty()) text += "\n  devices   " + common::join(info.devices);
   if (info.workers > 0)
     text += fmt::format("\n  workers   {}, for {}simulations", info.workers, info.reads_screens ? "screens and " : "");

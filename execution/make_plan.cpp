@@ -140,7 +140,9 @@ class PlanMaker {
     if (!pinned && !needs_terminal(source.steps) && !needs_terminal(suite.setup) && !needs_terminal(suite.teardown)) {
       return {{plan_.plain_lane()}};
     }
-    if (!plan_.rig && plan_.in_lab) throw Mistake(source.where, "this case needs a terminal, and no node offers one");
+    if (!plan_.rig && plan_.in_lab)
+      throw Mistake(source.where, "this case needs a terminal, and no node offers one",
+                    "--rig adds this computer's rig");
     if (!plan_.rig) {
       throw Mistake(suite.where, "this suite needs a rig, and names none",
                     "add 'rig: FILE' to it, or run with --rig FILE, or with --rig twin for the simulated one");

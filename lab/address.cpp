@@ -2,11 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <utility>
-// Boost 1.74 needs <utility> first.
-#include <boost/asio/connect.hpp>
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <charconv>
 
 #include "language/yaml_reader.hpp"
@@ -29,26 +24,6 @@ Address parse_address(const std::string& text) {
     throw std::invalid_argument(fmt::format("'{}' is not an address such as rig-1.lab:7400 or [fd00::5]:7400", text));
   }
   return address;
-}
-
-std::string reachable_host(const Address& address) {
-  using boost::asio::ip::tcp;
-  boost::asio::io_context io;
-  boost::system::error_code cause;
-  const auto candidates = tcp::resolver(io).resolve(address.host, std::to_string(address.port), cause);
-  if (cause) throw std::runtime_error(fmt::format("its name cannot be looked up ({})", cause.message()));
-  tcp::socket socket(io);
-  std::string host;
-  cause = boost::asio::error::timed_out;
-  boost::asio::async_connect(socket, candidates,
-                             [&](const boost::system::error_code& error, const tcp::endpoint& found) {
-                               cause = error;
-                               host = found.address().to_string();
-                             });
-  io.run_for(std::chrono::seconds(2));
-  if (cause == boost::asio::error::connection_refused) throw std::runtime_error("no node is listening there");
-  if (cause) throw std::runtime_error(fmt::format("it cannot be reached ({})", cause.message()));
-  return host;
 }
 
 LabFile read_lab_file(const std::filesystem::path& file) {

@@ -17,10 +17,6 @@ struct Address {
 /// `HOST:PORT`, or `[IPV6]:PORT`. Throws std::invalid_argument.
 Address parse_address(const std::string& text);
 
-/// The number of a host that accepts connections on this port, found within two seconds. CAF's own attempt can block
-/// for minutes. Throws std::runtime_error with the cause.
-std::string reachable_host(const Address& address);
-
 /// Where a lab's nodes and keys are.
 struct LabFile {
   std::filesystem::path certificates;

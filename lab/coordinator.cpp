@@ -59,6 +59,7 @@ Coordinator::Coordinator(LabRun run, Audience& audience)
   status_ = journal_->status();
   if (terminals_stored_ > 0) roster_.simulated = journal_->run().simulated;
   open_book();
+  finished_earlier_ = book_->finished();
 }
 
 void Coordinator::open_book() {

@@ -38,7 +38,8 @@ class Coordinator {
 
   Roster& roster() { return roster_; }
   LabQueue& queue() { return queue_; }
-  int64_t cases_finished() const { return book_ ? book_->finished() : 0; }
+  /// Before a resume. Any that are handed over since are still to be shown.
+  int64_t finished_earlier() const { return finished_earlier_; }
   int64_t cases_taken() const { return book_->finished() + book_->held(); }
   const std::string& run_id() const { return run_.lease.run; }
   /// An empty address stands for this computer. Null if the address is known already.
@@ -107,6 +108,7 @@ class Coordinator {
   std::vector<std::pair<std::string, execution::Setback>> setbacks_;  // With their nodes.
   Phase phase_ = Phase::gathering;
   size_t terminals_stored_ = 0;
+  int64_t finished_earlier_ = 0;
   std::vector<std::function<void()>> unshown_;
   bool audience_told_ = false;
   reports::RunStatus status_;

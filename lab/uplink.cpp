@@ -13,6 +13,7 @@ Uplink::Uplink(Lease lease, Channel channel, Outbox& outbox, bool virtual_clock)
 
 void Uplink::follow(Instructions instructions) {
   outbox_.note_stored(lease_.run, instructions.stored);
+  if (instructions.orders.course == execution::Orders::Course::interrupt) interrupted_ = true;
   errands_.follow(instructions.helpers);
   {
     const std::lock_guard lock(mutex_);

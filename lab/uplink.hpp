@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "execution/order_desk.hpp"
 #include "execution/run_plan.hpp"
 #include "lab/errands.hpp"
@@ -21,6 +23,7 @@ class Uplink {
   const Lease& lease() const { return lease_; }
   const Channel& channel() const { return channel_; }
   execution::OrderDesk& desk() { return desk_; }
+  bool interrupted() const { return interrupted_; }
   ErrandSender& errands() { return errands_; }
 
   /// From the network.
@@ -49,6 +52,7 @@ class Uplink {
   std::mutex mutex_;
   std::condition_variable instructed_;
   std::optional<execution::Orders> first_orders_;
+  std::atomic<bool> interrupted_ = false;
   News unsent_;
   std::mutex keeping_;  // Serials must be sent in their order, since one that is stored vouches for those before it.
   Counters counted_;

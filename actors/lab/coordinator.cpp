@@ -1,3 +1,5 @@
+#include <future>
+
 #include "actors/lab/network.hpp"
 
 namespace actors {
@@ -45,6 +47,7 @@ class Leader : public CoordinatorActor::base {
     NodeActor node;
     int call = 0;  // Answers to an earlier call are dropped.
     bool calling = false;
+    std::future<void> caller;
     std::optional<Seconds> collect_again;
     Seconds leased_at = 0;
   };
@@ -86,10 +89,9 @@ class Leader : public CoordinatorActor::base {
     hang_up(member);
     lines_[&member].calling = true;
     if (member.local()) return send(this, Reached{"", local_, setup_.local_node.info});
-    system().spawn<caf::detached>(
-        [address = member.address, leader = caf::actor_cast<CoordinatorActor>(this)](caf::event_based_actor* caller) {
-          caf::anon_send(leader, reach(caller->system(), address));
-        });
+    lines_[&member].caller = std::async(std::launch::async, [this, address = member.address] {
+      caf::anon_send(caf::actor_cast<CoordinatorActor>(this), reach(system(), address));
+    });
   }
 
   void hang_up(Member& member) {
@@ -182,7 +184,7 @@ void lead_run(const CoordinatorSetup& setup, const lab::Credentials& credentials
   {
     NetworkConfig config(credentials);
     caf::actor_system system(config);
-    system.spawn<Leader, caf::detached>(&setup, &failure);
+    system.spawn<Leader>(&setup, &failure);
   }
   if (failure) std::rethrow_exception(failure);
 }

@@ -24,7 +24,7 @@ class ErrandWorker : public WorkerActor::base {
 }  // namespace
 
 WorkerActor spawn_errand_worker(caf::actor_system& system) {
-  return system.spawn<ErrandWorker, caf::detached>();
+  return system.spawn<ErrandWorker>();
 }
 
 }  // namespace actors

@@ -8,6 +8,8 @@
 #include <caf/openssl/middleman_actor.hpp>
 #include <future>
 
+#include "lab/probe.hpp"
+
 namespace actors {
 namespace {
 
@@ -31,22 +33,14 @@ caf::expected<NodeActor> shake_hands(caf::actor_system& system, const std::strin
 }
 
 lab::Trouble trouble_of(const caf::error& error) {
-  if (error == caf::sec::connection_timeout || error == caf::sec::request_timeout)
-    return {Kind::unreachable, "it does not answer"};
-  if (error == caf::sec::disconnect_during_handshake) {
-    return {
-        Kind::refused,
-        "the TLS handshake was refused: its certificate and this one are not from the same 'orchestrator certs', or "
-        "one has expired, or it is no node"};
-  }
   if (error == caf::sec::incompatible_application_ids || error == caf::sec::no_actor_published_at_port)
     return {Kind::refused, "it is not an orchestrator node"};
-  return {Kind::unreachable, "the connection failed"};
+  return {Kind::unreachable, "it does not answer"};
 }
 
 }  // namespace
 
-NetworkConfig::NetworkConfig(const lab::Credentials& credentials) {
+NetworkConfig::NetworkConfig(const lab::Credentials& credentials, int workers) : credentials(credentials) {
   add_message_types<caf::id_block::lab_wire>();
   load<caf::io::middleman>();
   load<caf::openssl::manager>();
@@ -54,7 +48,8 @@ NetworkConfig::NetworkConfig(const lab::Credentials& credentials) {
   openssl_certificate = credentials.certificate;
   openssl_key = credentials.key;
   set("scheduler.policy", caf::atom("sharing"));
-  set("scheduler.max-threads", 2);
+  set("scheduler.max-threads", 4 + workers);
+  set("middleman.attach-utility-actors", true);
   set("middleman.app-identifiers", std::vector<std::string>{"orchestrator"});
   set("middleman.workers", 0);
   set("middleman.heartbeat-interval", caf::timespan(std::chrono::seconds(1)));
@@ -65,12 +60,11 @@ Reached reach(caf::actor_system& system, const std::string& address) {
   constexpr int handshakes = 3;
   const auto fail = [&](lab::Trouble trouble) { return Reached{.address = address, .trouble = std::move(trouble)}; };
   const auto where = lab::parse_address(address);
-  std::string host;
-  try {
-    host = lab::reachable_host(where);
-  } catch (const std::runtime_error& error) {
-    return fail({Kind::unreachable, error.what()});
-  }
+  const auto& network = static_cast<const NetworkConfig&>(system.config());
+  const auto probed = lab::probe(where, network.credentials);
+  if (const auto* trouble = std::get_if<lab::Trouble>(&probed)) return fail(*trouble);
+  const auto& host = std::get<std::string>(probed);
+  network.reaper.watch_peer({host, where.port});
   // CAF drops any handshake that is under way at a heartbeat. The next then has a whole interval.
   auto node = shake_hands(system, host, where.port);
   for (int tried = 1; !node && tried < handshakes; ++tried) node = shake_hands(system, host, where.port);

@@ -2,6 +2,7 @@
 
 #include "actors/context.hpp"
 #include "actors/lab/lab.hpp"
+#include "lab/socket_reaper.hpp"
 #include "messages/lab_interfaces.hpp"
 
 namespace actors {
@@ -9,8 +10,14 @@ namespace actors {
 inline constexpr Seconds node_answer = 10;
 
 /// Mutual TLS, and heartbeats that show a silent peer within 4 s.
+///
+/// No actor here is detached: CAF cannot shut down while a message in some closed connection still names one. Instead
+/// there is a thread for each that may block, `workers` included.
 struct NetworkConfig : caf::actor_system_config {
-  explicit NetworkConfig(const lab::Credentials& credentials);
+  explicit NetworkConfig(const lab::Credentials& credentials, int workers = 0);
+
+  const lab::Credentials& credentials;
+  mutable lab::SocketReaper reaper;
 };
 
 /// Connects, and compares versions. It blocks for seconds at worst.

@@ -162,12 +162,12 @@ class Node : public NodeActor::base {
 }  // namespace
 
 NodeActor spawn_node(caf::actor_system& system, const NodeSetup& setup) {
-  return system.spawn<Node, caf::detached>(&setup);
+  return system.spawn<Node>(&setup);
 }
 
 void offer_node(const NodeSetup& node, const lab::Credentials& credentials, const lab::Address& address,
                 const std::function<void(uint16_t)>& listening, const std::function<bool()>& interrupted) {
-  NetworkConfig config(credentials);
+  NetworkConfig config(credentials, node.info.workers);
   caf::actor_system system(config);
   const auto offered = spawn_node(system, node);
   const auto retire = caf::detail::make_scope_guard([&] { caf::anon_send(offered, Interrupt{}); });
@@ -176,6 +176,7 @@ void offer_node(const NodeSetup& node, const lab::Credentials& credentials, cons
     throw std::runtime_error(fmt::format(
         "cannot listen on {}: the port is in use, or the address is not this computer's", address.to_string()));
   }
+  config.reaper.watch_listener(*port);
   listening(*port);
   while (!interrupted()) std::this_thread::sleep_for(std::chrono::milliseconds(100));
 }

@@ -1,0 +1,1 @@
+add_folder_tests(lab lab)
