@@ -52,8 +52,7 @@ class NewLab {
 
 ExitStatus init_lab(const InitOptions& options) {
   NewLab lab(options.folder);
-  lab.copy("config", "config");
-  lab.copy("scenarios", "scenarios");
+  for (const auto* folder : {"config", "scenarios", "examples"}) lab.copy(folder, folder);
   lab.copy("authoring/lab/any", "");
   if (!options.ci.empty()) lab.copy("authoring/lab/" + options.ci, "");
   lab.write(".gitignore", "/results/\n");

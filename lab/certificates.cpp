@@ -65,7 +65,7 @@ Key read_key(const fs::path& file) {
 }
 
 // Never readable by others, not even for an instant.
-void write_pem(const fs::path& file, const std::function<int(BIO*)>& write) {
+void write_private(const fs::path& file, const std::function<int(BIO*)>& write) {
   const int descriptor = open(file.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
   const Stream stream(descriptor >= 0 ? BIO_new_fd(descriptor, BIO_CLOSE) : nullptr);
   if (!stream || write(stream.get()) != 1 || fsync(descriptor) != 0)
@@ -73,12 +73,12 @@ void write_pem(const fs::path& file, const std::function<int(BIO*)>& write) {
 }
 
 void write_certificate(const fs::path& file, const Certificate& certificate) {
-  write_pem(file, [&](BIO* to) { return PEM_write_bio_X509(to, certificate.get()); });
+  write_private(file, [&](BIO* to) { return PEM_write_bio_X509(to, certificate.get()); });
 }
 
 void write_key(const fs::path& file, const Key& key) {
-  write_pem(file,
-            [&](BIO* to) { return PEM_write_bio_PrivateKey(to, key.get(), nullptr, nullptr, 0, nullptr, nullptr); });
+  write_private(
+      file, [&](BIO* to) { return PEM_write_bio_PrivateKey(to, key.get(), nullptr, nullptr, 0, nullptr, nullptr); });
 }
 
 /// An authority if it has no `issuer`.
@@ -157,6 +157,9 @@ void make_lab_keys(const fs::path& folder) {
   const auto authority = new_identity("orchestrator lab authority", nullptr, "critical,keyCertSign");
   write_credentials(folder, authority, coordinator_name, "serverAuth,clientAuth");
   write_key(folder / authority_key_file, authority.key);
+  // A lab's folder is often a git repository.
+  if (!fs::exists(folder / ".gitignore"))
+    write_private(folder / ".gitignore", [](BIO* to) { return BIO_puts(to, "*.key\n") > 0; });
 }
 
 fs::path issue_node_keys(const fs::path& lab_folder, const std::string& node) {

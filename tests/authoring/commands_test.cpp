@@ -16,7 +16,8 @@ TEST_CASE("an installation that was moved starts a lab whose nightly passes") {
     PATH="$PWD/a prefix/bin:$PATH"
     mkdir lab && cd lab
     orchestrator init
-    orchestrator check scenarios config
+    orchestrator check scenarios examples config
+    orchestrator scenarios --list
     orchestrator scenarios/nightly.yaml --include smoke)",
                                                    CMAKE_COMMAND, common::program_folder().string()));
   CHECK(ended.status == 0);

@@ -110,6 +110,7 @@ TEST_CASE("the schemas accept every shipped file and every step's example") {
                     "start purchase: [100, '1,00']"};
   for (const auto& kind : language::step_kinds()) examples.insert(kind.example);
   auto suites = shipped("scenarios");
+  suites.merge(shipped("examples"));
   suites.merge(suites_of(lab, examples));
   CHECK(refused_by(lab, schema_of(lab, "suite", true), suites).empty());
   CHECK(refused_by(lab, schema_of(lab, "rig"), shipped("config/rigs")).empty());

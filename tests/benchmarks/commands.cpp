@@ -103,7 +103,7 @@ int main() {
   scaled("`report` of that", [&](int n) { return Arguments{"report", named("soak-{}", n)}; });
   const std::string frame = "frame.jpg";
   std::filesystem::copy_file(*std::filesystem::directory_iterator(lab / "soak-1/evidence"), lab / frame);
-  once({"find", "scenarios/images/knob.png", frame});
+  once({"find", "examples/images/knob.png", frame});
   scaled("`read`, one frame", [&](int n) {
     Arguments arguments(n + 1, frame);
     arguments[0] = "read";

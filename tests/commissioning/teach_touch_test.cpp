@@ -44,8 +44,8 @@ TEST_CASE("a touch screen taught from three of its buttons takes a payment with 
 
   CHECK_THAT(support::run_program(lab, {"doctor", "--rig", glass_rig}).output,
              Contains("touch screen is within reach"));
-  lab.edit("scenarios/touch.yaml", "terminals: each", "terminals: [left]");
-  const auto run = lab.run({"scenarios/touch.yaml", "--case", "A purchase*"});
+  lab.edit("examples/touch.yaml", "terminals: each", "terminals: [left]");
+  const auto run = lab.run({"examples/touch.yaml", "--case", "A purchase*"});
   CHECK(run.status == 0);
   CHECK(run.twin("charges") == 1);
   CHECK(run.twin("collisions") == 0);

@@ -13,20 +13,20 @@ using Verdicts = std::vector<std::string>;
 
 TEST_CASE("the wind-up example fails with a step that replays it, and its mended twin passes") {
   const Lab lab;
-  const auto run = lab.run({"scenarios/controllers/wind-up.yaml"});
+  const auto run = lab.run({"examples/controllers/wind-up.yaml"});
   CHECK(run.status == 1);
   REQUIRE(run.verdicts() == Verdicts{"passed", "failed"});
   const auto& found = run.summary["cases"][1]["measurements"];
   CHECK(found["simulations"] == 300);
 
   const auto message = run.message(1);
-  lab.write("replay.yaml", "import: scenarios/controllers/servo.yaml\ncases:\n  - name: replay\n    steps:\n      - " +
+  lab.write("replay.yaml", "import: examples/controllers/servo.yaml\ncases:\n  - name: replay\n    steps:\n      - " +
                                message.substr(message.find("drive: ")));
   const auto replay = lab.run({"replay.yaml", "--var", "anti_windup=false"});
   CHECK(replay.status == 1);
   CHECK(replay.summary["cases"][0]["measurements"]["smoothness"] == found["smoothness"]);
   CHECK(lab.run({"replay.yaml", "--var", "anti_windup=true"}).status == 0);
-  CHECK(lab.run({"scenarios/controllers/wind-up-mended.yaml"}).verdicts() == Verdicts(3, "passed"));
+  CHECK(lab.run({"examples/controllers/wind-up-mended.yaml"}).verdicts() == Verdicts(3, "passed"));
 
   // The page and the tables come from the journal alone.
   const auto points = support::file_text(run.out / "evidence/step-1-1-0-points.csv");
@@ -65,7 +65,7 @@ cases:
 
 TEST_CASE("the twin's board passes in lockstep and in a real loop, and a breach stops a search") {
   const Lab lab;
-  CHECK(lab.run({"scenarios/controllers/board.yaml"}).verdicts() == Verdicts(2, "passed"));
+  CHECK(lab.run({"examples/controllers/board.yaml"}).verdicts() == Verdicts(2, "passed"));
   const auto run = lab.run_suite(
       "controllers: {" + usual_controller("loop", "device: pid-board, safe: 0, physical: [0, 1]") + ", " +
       usual_controller("ringing", "device: pid-board, plant: {num: 1, den: [1, 0, 0]}, physical: [0, 1]") + ", " +

@@ -177,7 +177,7 @@ TEST_CASE("a drag is recorded by what it joins, and replays on the other model")
   Person person(lab, recorder, "config/models/touch-tall.yaml");
   person.tap({"1", "3", "4", "0"});
   person.tap({"Add tip"});
-  const auto knob = support::file_text(lab / "scenarios/images/knob.png");
+  const auto knob = support::file_text(lab / "examples/images/knob.png");
   person.drag({.image = screens::ImageFile{"knob", knob}}, {.text = "Round up"});
   person.tick("see: 15,00 €");
 

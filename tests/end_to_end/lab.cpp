@@ -17,7 +17,7 @@ bool RunResult::leaks(const std::string& text) const {
 }
 
 Lab::Lab() {
-  for (const auto* folder : {"config", "scenarios"}) {
+  for (const auto* folder : {"config", "scenarios", "examples"}) {
     std::filesystem::copy(support::source_path(folder), path() / folder, std::filesystem::copy_options::recursive);
   }
 }

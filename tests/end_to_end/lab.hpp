@@ -17,7 +17,7 @@ struct RunResult : support::Ended {
   bool leaks(const std::string& text) const;
 };
 
-/// A scratch folder with a copy of config/ and scenarios/, in which the program is run as a user would.
+/// A scratch folder with a copy of config/, scenarios/ and examples/, in which the program is run as a user would.
 class Lab : public support::ScratchFolder {
  public:
   Lab();

@@ -39,10 +39,10 @@ const std::string up_to_the_pin = "{type: 5}, confirm amount, present card, ";
 
 TEST_CASE("one suite pays with a tip on both touch models, in about the time that check says") {
   const Lab lab;
-  const auto checked = support::run_program(lab, {"check", "scenarios/touch.yaml"});
+  const auto checked = support::run_program(lab, {"check", "examples/touch.yaml"});
   for (int seed = 1; seed <= trials(1); ++seed) {
     CAPTURE(seed);
-    const auto run = lab.run({"scenarios/touch.yaml", "--seed", std::to_string(seed)});
+    const auto run = lab.run({"examples/touch.yaml", "--seed", std::to_string(seed)});
     CHECK(run.verdicts() == TouchVerdicts(4, "passed"));
     CHECK(run.twin("charges") == 4);
     CHECK(run.twin("collisions") == 0);
@@ -80,11 +80,11 @@ cases:
 
 TEST_CASE("a wrong image fails with its scores, and the frame keeps the best box") {
   const Lab lab;
-  cv::Mat blue_knob = cv::imread(lab / "scenarios/images/knob.png");
+  cv::Mat blue_knob = cv::imread(lab / "examples/images/knob.png");
   cv::cvtColor(blue_knob, blue_knob, cv::COLOR_BGR2RGB);
   cv::imwrite(lab / "blue.png", blue_knob);
   const auto run = run_touch_case(lab, "[right]",
-                                  "{type: 5}, {click: Add tip}, {not_see: {image: scenarios/images/tick.png}}, "
+                                  "{type: 5}, {click: Add tip}, {not_see: {image: examples/images/tick.png}}, "
                                   "{see: {image: blue.png, timeout: 0.5s}}");
   CHECK(run.verdicts() == TouchVerdicts{"failed"});
   CHECK_THAT(run.message(0), Contains("expected image blue.png") && Contains("score"));

@@ -62,7 +62,7 @@ const Format& chosen_format() {
   static const std::map<std::string, Format> formats = {
       {"suite",
        {"scenarios",
-        {text("scenarios/soak.yaml"), text("scenarios/touch.yaml"),
+        {text("scenarios/soak.yaml"), text("examples/touch.yaml"),
          "variables: &v {a: [1, {b: 2}]}\nkeywords: {k: {parameters: [p, {q: 1}], steps: [{log: '${p}${a.1.b}'}]}}\n"
          "cases:\n- name: a\n  variables: {<<: *v}\n  steps:\n  - repeat: {times: 2, as: i, steps: [{k: 1}]}\n"
          "  - set: {c: {eval: i + 1}}\n  - if: {condition: c > 1, then: [{wait: 1m2s}], else: [{type: {secret: 1}}]}\n"

@@ -1,7 +1,7 @@
 # One suite for two touch models that differ in resolution, theme and layout. See docs/touch-screens.md.
 suite: Touch screens
 rig: ../config/rigs/touch.yaml
-import: keywords/payment.yaml
+import: ../scenarios/keywords/payment.yaml
 
 keywords:
   open the tip dialog:
