@@ -28,16 +28,19 @@ double faintest_contrast(const cv::Mat& line) {
 
 }  // namespace
 
+bool ScreenMemory::Screen::shown_in(const cv::Mat& frame) const {
+  const auto same_within = [&](cv::Rect part) {
+    return cv::norm(over_dots(frame(part), dot_px), smoothed(part - area.tl()), cv::NORM_INF) <= tolerance;
+  };
+  // Nearly all other screens already differ along the middle of the last line, which is quick to see.
+  const auto& last = reading.lines.back().box;
+  const auto middle = cv::Rect(last.x, last.y + last.height / 2, last.width, 2) & area;
+  return (middle.empty() || same_within(middle)) && same_within(area);
+}
+
 std::optional<Reading> ScreenMemory::recall(const cv::Mat& frame, const DisplaySetup& setup) {
-  const Screen* smoothed_for = nullptr;
-  cv::Mat smoothed;
   for (auto screen = screens_.begin(); screen != screens_.end(); ++screen) {
-    if (screen->setup != setup || screen->frame_size != frame.size()) continue;
-    if (smoothed_for == nullptr || smoothed_for->area != screen->area || smoothed_for->dot_px != screen->dot_px) {
-      smoothed = over_dots(frame(screen->area), screen->dot_px);
-      smoothed_for = &*screen;
-    }
-    if (cv::norm(smoothed, screen->smoothed, cv::NORM_INF) > screen->tolerance) continue;
+    if (screen->setup != setup || screen->frame_size != frame.size() || !screen->shown_in(frame)) continue;
     screens_.splice(screens_.begin(), screens_, screen);
     return screen->reading;
   }

@@ -26,6 +26,8 @@ class ScreenMemory {
     cv::Mat smoothed;
     double tolerance = 0;
     Reading reading;
+
+    bool shown_in(const cv::Mat& frame) const;
   };
   std::list<Screen> screens_;  // The last used first.
 };
