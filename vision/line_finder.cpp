@@ -143,7 +143,7 @@ std::vector<Band> LineFinder::find(const cv::Mat& picture, double pixels) {
     const auto within = [&](const Band& band) { return overlap(band, large); };
     float rivals = 0;
     for (const auto& band : bands) rivals += within(band) ? band.score * band.length() : 0;
-    const float handicap = large.cap_px() * scale > 32 ? 1.2F : 0.8F;
+    const float handicap = large.cap_px() * scale > 32 ? 1.2F : 0.9F;
     if (handicap * large.score * large.length() <= rivals) continue;
     std::erase_if(bands, within);
     bands.push_back(large);

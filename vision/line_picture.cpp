@@ -39,6 +39,10 @@ cv::Mat1f line_picture(const cv::Mat& picture, const Band& band, const Framing& 
   cv::Mat colour;
   cv::Mat ground;
   cut_out(picture, outline, {width, line_height_px}).convertTo(colour, CV_32F);
+  if (framing.gamma != 1) {
+    cv::pow(colour / 255, framing.gamma, colour);
+    colour *= 255;
+  }
   cv::blur(colour, ground, {window_px, 25});
   const auto grey = strokes_of(colour - ground);
   cv::Mat energy;

@@ -15,6 +15,7 @@ struct Framing {
   float after_px = 0;
   float height = 1;  // Factors on what the finder said.
   float width = 1;
+  float gamma = 1;  // Above 1 it thins bright strokes that have run together.
 };
 
 /// The band cut out `line_height_px` high, with its strokes positive and of even contrast whatever their colour and

@@ -26,6 +26,11 @@ cv::Mat1f chances_of(const cv::Mat1f& scores, int outputs) {
   return chances;
 }
 
+/// A ring of a few dots looks like a circumflex, which these languages do not put on an a.
+bool writes_rings(const std::string& language) {
+  return language == "swe" || language == "fin" || language == "dan" || language == "nor";
+}
+
 }  // namespace
 
 LineReader::LineReader() : characters_(U'\0' + common::decode_utf8(model_file("alphabet.txt"))) {
@@ -37,9 +42,9 @@ bool LineReader::knows(const std::string& language) {
   return std::ranges::count(languages, language) > 0;
 }
 
-std::vector<TextLine> LineReader::read(const std::vector<cv::Mat1f>& pictures) {
+std::vector<TextLine> LineReader::read(const std::vector<cv::Mat1f>& pictures, const std::string& language) {
   // OpenCV sets the network up anew for each size of input, so all lines go through side by side.
-  constexpr int gap_px = 24;
+  constexpr int gap_px = 16;
   if (pictures.empty()) return {};
   std::vector<cv::Range> places;
   for (const auto& picture : pictures) {
@@ -50,7 +55,11 @@ std::vector<TextLine> LineReader::read(const std::vector<cv::Mat1f>& pictures) {
   for (size_t i = 0; i < pictures.size(); ++i) {
     pictures[i].copyTo(strip(cv::Rect({places[i].start * column_px, 0}, pictures[i].size())));
   }
-  const auto chances = chances_of(network_.run(strip), characters_.size());
+  auto chances = chances_of(network_.run(strip), characters_.size());
+  if (writes_rings(language)) {
+    chances.col(characters_.find(U'å')) += chances.col(characters_.find(U'â'));
+    chances.col(characters_.find(U'â')) = 0;
+  }
   const int steps = chances.rows / places.back().end;
   std::vector<TextLine> lines(places.size());
   std::ranges::transform(places, lines.begin(), [&](cv::Range place) {

@@ -15,7 +15,7 @@ class LineReader {
   LineReader();
 
   /// A line for each picture, with empty boxes. Where there is no text, the confidence says how sure that is.
-  std::vector<TextLine> read(const std::vector<cv::Mat1f>& pictures);
+  std::vector<TextLine> read(const std::vector<cv::Mat1f>& pictures, const std::string& language = "eng");
 
   /// Whether the model has the letters of this language, given by Tesseract's name for it.
   static bool knows(const std::string& language);

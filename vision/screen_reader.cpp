@@ -67,9 +67,23 @@ bool beyond_doubt(const Reading& reading) {
          });
 }
 
+constexpr float most_cut_out_pixels = 400'000;
+
 // Sizes that the line finder starts with. A display that is cut out needs less than a photograph around one.
-constexpr double photo_finder_pixels = 80'000;
-constexpr double display_finder_pixels = 45'000;
+constexpr double photo_finder_pixels = 60'000;
+constexpr double display_finder_pixels = 36'000;
+
+/// The smallest rectangle around the picture whose top has this slope.
+Quad tilted_around(cv::Size2f picture, float slope) {
+  const float angle = std::atan(slope);
+  const float along = std::cos(angle);
+  const float across = std::abs(std::sin(angle));
+  const cv::Size2f size(picture.width * along + picture.height * across,
+                        picture.width * across + picture.height * along);
+  Quad corners;
+  cv::RotatedRect(cv::Point2f(picture) / 2, size, angle * 180 / CV_PI).points(corners.data());
+  return {corners[1], corners[2], corners[3], corners[0]};  // OpenCV starts from the bottom left.
+}
 
 }  // namespace
 
@@ -88,18 +102,28 @@ ScreenReader::~ScreenReader() = default;
 
 Reading ScreenReader::read_photo(const cv::Mat& photo, const std::string& language) {
   if (auto problem = camera_problem(photo); !problem.empty()) return {.problem = problem, .camera_at_fault = true};
-  return reading_of(engines_->text.read(photo, {language, photo_finder_pixels}), cv::Matx33d::eye(), photo.size());
+  constexpr float steepest_slope = 0.14F;  // About 8 degrees. Beyond it the finder starts to mix rows.
+  auto& text = engines_->text;
+  const auto bands = text.find(photo, photo_finder_pixels);
+  const float slope = typical(bands, &Band::slope);
+  if (std::abs(slope) <= steepest_slope) {
+    return reading_of(text.read_rows(photo, rows_of(bands), {language}), cv::Matx33d::eye(), photo.size());
+  }
+  const auto area = tilted_around(photo.size(), slope);
+  const cv::Size level = size_of(area) * std::min(1.F, std::sqrt(most_cut_out_pixels / size_of(area).area()));
+  const double finder_pixels = photo_finder_pixels * std::min<double>(1.5, size_of(area).area() / photo.total());
+  const auto lines = text.read(cut_out(photo, area, level), {language, finder_pixels});
+  return reading_of(lines, homography_to(area, level), photo.size());
 }
 
 Reading ScreenReader::read_display(const cv::Mat& frame, const DisplaySetup& setup) {
-  constexpr double most_pixels = 400'000;
   constexpr common::Area whole{{0, 1}, {0, 1}};
   if (auto reading = engines_->memory.recall(frame, setup)) return *reading;
   if (auto problem = camera_problem(frame); !problem.empty()) return {.problem = problem, .camera_at_fault = true};
   const auto display = setup.corners ? locate_display(frame, *setup.corners) : quad_of(cv::Rect({}, frame.size()));
   const auto area = part_of(display, setup.region.value_or(setup.corners ? whole.grown(0.015) : whole));
   const auto size = size_of(area);
-  const double shrink = std::min(1., std::sqrt(most_pixels / size.area()));
+  const double shrink = std::min(1.F, std::sqrt(most_cut_out_pixels / size.area()));
   if (!(std::min(size.width, size.height) * shrink >= least_side_px)) {
     return {.problem = "the area to read is too small; check the display's corners and the region"};
   }

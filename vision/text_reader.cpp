@@ -1,7 +1,6 @@
 #include "vision/text_reader.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -25,13 +24,18 @@ Framing framing_in(const Row& row, size_t index) {
   return framing;
 }
 
-/// Two more views of a line that is hard to read, with wide or narrow letters brought nearer the usual.
-std::array<Framing, 2> other_framings(const Band& band, const Framing& first, const TextLine& line) {
+/// More views of a line, with wide or narrow letters brought nearer the usual. A verdict rests on the first two, since
+/// the third can lose a faint point or stroke.
+std::vector<Framing> other_framings(const Band& band, const Framing& first, const TextLine& line, bool for_verdicts) {
   constexpr float usual_pitch = 0.8F;  // In heights of a capital.
   const float pitch = band.length() / band.cap_px() / std::max<size_t>(1, line.certainty.size());
   const float width = line.certainty.size() < 3 ? 1 : std::clamp(std::sqrt(usual_pitch / pitch), 0.75F, 1.25F);
-  return {Framing{first.before_px, first.after_px, 0.93F, width},
-          Framing{first.before_px * 0.6F, first.after_px * 0.6F, 1.08F, width * 1.15F}};
+  const float before_px = first.before_px * 0.6F;
+  const float after_px = first.after_px * 0.6F;
+  std::vector<Framing> framings{{before_px, after_px, 0.93F, width}, {before_px, after_px, 1.08F, width * 1.15F}};
+  if (!for_verdicts)
+    framings.push_back({.before_px = before_px, .after_px = after_px, .width = width * 1.15F, .gamma = 3});
+  return framings;
 }
 
 /// Whether the two models think so little of it that it is an icon, a frame or a speck. What the picture's edge cuts
@@ -42,7 +46,10 @@ bool is_clutter(const Band& band, const TextLine& line, cv::Size picture) {
   const bool cut =
       std::ranges::any_of(band.outline(1, 0.2F * band.cap_px(), 0.2F * band.cap_px()),
                           [&](cv::Point2f corner) { return !cv::Rect2f({}, cv::Size2f(picture)).contains(corner); });
-  return band.score * certainty < (cut ? 0.6F : line.certainty.size() <= 2 ? 0.55F : 0.3F);
+  if (cut) return band.score * certainty < 0.6F;
+  // A lone 0 or O is unsure only of which it is, so there the finder has more say.
+  if (line.certainty.size() <= 2) return band.score * band.score * certainty < 0.39F;
+  return band.score * certainty < (line.certainty.size() <= 4 ? 0.3F : 0.2F);
 }
 
 /// Blur turns 8 into 0 and a comma into a point, and leaves the model as sure as before. Nor is its sureness worth much
@@ -76,13 +83,13 @@ TesseractReader& TextReader::tesseract(const std::string& language) {
   return tesseracts_.try_emplace(language, language).first->second;
 }
 
-void TextReader::read_with_model(const cv::Mat& picture, std::vector<Piece>& pieces, bool for_verdicts) {
+void TextReader::read_with_model(const cv::Mat& picture, std::vector<Piece>& pieces, const TextTask& task) {
   // One view can lose half of a double letter and still be sure, so no verdict rests on one alone.
-  const double beyond_doubt = for_verdicts ? INFINITY : 0.9;
-  constexpr int most_reread_px = 1600;
+  const double beyond_doubt = task.for_verdicts ? INFINITY : 0.9;
+  const int most_reread_px = task.for_verdicts ? 1600 : 3000;
   std::vector<cv::Mat1f> pictures(pieces.size());
   std::ranges::transform(pieces, pictures.begin(), &Piece::picture);
-  const auto lines = reader_.read(pictures);
+  const auto lines = reader_.read(pictures, task.language);
   std::vector<Piece*> unsure;
   pictures.clear();
   int reread_px = 0;
@@ -91,12 +98,17 @@ void TextReader::read_with_model(const cv::Mat& picture, std::vector<Piece>& pie
     piece.line = lines[i];
     if (piece.line.confidence >= beyond_doubt || reread_px > most_reread_px) continue;
     unsure.push_back(&piece);
-    for (const auto& framing : other_framings(piece.band, piece.framing, piece.line)) {
+    for (const auto& framing : other_framings(piece.band, piece.framing, piece.line, task.for_verdicts)) {
       reread_px += pictures.emplace_back(line_picture(picture, piece.band, framing)).cols;
     }
   }
-  const auto again = reader_.read(pictures);
-  for (size_t i = 0; i < unsure.size(); ++i) unsure[i]->line = vote({unsure[i]->line, again[2 * i], again[2 * i + 1]});
+  const auto again = reader_.read(pictures, task.language);
+  auto next = again.begin();
+  for (auto* piece : unsure) {
+    std::vector views{piece->line};
+    while (views.size() <= again.size() / unsure.size()) views.push_back(*next++);
+    piece->line = vote(views);
+  }
 }
 
 void TextReader::examine(const cv::Mat& picture, Piece& piece, const std::string& language) {
@@ -122,7 +134,7 @@ std::vector<PlacedLine> TextReader::read_rows(const cv::Mat& picture, const std:
     }
   }
   const bool known = LineReader::knows(task.language);
-  if (known) read_with_model(picture, pieces, task.for_verdicts);
+  if (known) read_with_model(picture, pieces, task);
   std::vector<PlacedLine> lines(rows.size());
   for (auto& piece : pieces) {
     if (!known) piece.line = tesseract(task.language).read(as_print(piece.picture, {}));

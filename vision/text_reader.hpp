@@ -43,7 +43,7 @@ class TextReader {
     TextLine line;
   };
 
-  void read_with_model(const cv::Mat& picture, std::vector<Piece>& pieces, bool for_verdicts);
+  void read_with_model(const cv::Mat& picture, std::vector<Piece>& pieces, const TextTask& task);
   void examine(const cv::Mat& picture, Piece& piece, const std::string& language);
   TesseractReader& tesseract(const std::string& language);
 

@@ -8,7 +8,7 @@ texts:  # Each terminal gets those of its own language.
   pin_failed: {eng: PIN failed, fin: Väärä PIN, swe: Fel PIN}
   remove_card: {eng: Remove card, fin: Poista kortti, swe: Ta ut kortet}
   cancelled: {eng: Cancelled, fin: Keskeytetty, swe: Avbrutet}
-  timed_out: {eng: Timed out, fin: Aika loppui, swe: Tiden har}
+  timed_out: {eng: Timed out, fin: Aika loppui, swe: Tiden har gått ut}
 
 keywords:
   enter amount:

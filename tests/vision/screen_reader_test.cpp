@@ -51,10 +51,12 @@ TEST_CASE("each display's screens are read in three languages") {
   }
 }
 
-TEST_CASE("a ring over a letter is read or doubted, but never denied or taken for dots") {
+TEST_CASE("a ring over a letter is read, and never taken for another mark or none") {
   const auto kind = each_display();
   const auto reading = read_sample(twin::sample_screen(kind, {"Tiden har gått ut"}, 6), "swe");
-  CHECK(text_on(reading, "gått") != Seen::absent);
+  CHECK(line_on(reading, "Tiden har gått ut") == Seen::present);
+  const auto dotted = read_sample(twin::sample_screen(kind, {"Tiden har gätt ut"}, 6), "swe");
+  CHECK(text_on(dotted, "gått") != Seen::present);
   for (const auto* wrong : {"gätt", "gatt", "gâtt"}) CHECK(text_on(reading, wrong) != Seen::present);
 }
 
@@ -88,6 +90,21 @@ TEST_CASE("a photograph needs no hints, and its lines come in reading order") {
   REQUIRE(reading.lines.size() >= 2);
   CHECK(line_on({{reading.lines[0]}}, "Total 148,20 €") == Seen::present);
   CHECK(line_on({{reading.lines[1]}}, "Thank you") == Seen::present);
+}
+
+TEST_CASE("a tilted photograph is levelled, and its boxes lie in the photograph as given") {
+  const double degrees = GENERATE(-22, 15);
+  auto photo = twin::sample_screen(DisplayKind::colour_tft, {"Total 148,20 €", "Thank you", "Remove card"}, 3).image;
+  cv::warpAffine(photo, photo, cv::getRotationMatrix2D({320, 240}, degrees, 0.8), photo.size());
+  const auto reading = vision::ScreenReader().read_photo(photo);
+  REQUIRE(reading.lines.size() == 3);
+  CHECK(line_on({{reading.lines[0]}}, "Total 148,20 €") == Seen::present);
+  CHECK(line_on({{reading.lines[2]}}, "Remove card") == Seen::present);
+  cv::Mat print;
+  cv::inRange(photo, cv::Scalar::all(220), cv::Scalar::all(255), print);
+  REQUIRE(cv::countNonZero(print) > 0);
+  for (const auto& line : reading.lines) print(cv::Rect(line.box.x, line.box.y, line.box.width, line.box.height)) = 0;
+  CHECK(cv::countNonZero(print) == 0);
 }
 
 TEST_CASE("a picture of nothing is the camera's fault") {

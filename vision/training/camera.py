@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 import numpy.typing as npt
 
+from glyphs import Pixels
 from screens import Screen
-from typefaces import Pixels
 
 Floats = npt.NDArray[np.float32]
 
@@ -70,13 +70,15 @@ def expose(rng: random.Random, picture: Pixels, stroke_px: float, dark: bool) ->
     if rng.random() < 0.4:
         halo = cv2.blur(light, (int(stroke_px * rng.uniform(2, 6)) | 1,) * 2)
         light = cv2.addWeighted(light, rng.uniform(0.8, 1.3), halo, rng.uniform(0.1, 0.5), 0)
-    light = cv2.GaussianBlur(light, (0, 0), max(0.3, stroke_px * rng.uniform(0.05, rng.choice([0.35, 0.65]))),
-                             sigmaY=max(0.3, stroke_px * rng.uniform(0.05, 0.5)))
+    light = cv2.GaussianBlur(light, (0, 0), max(0.3, stroke_px * rng.uniform(0.05, rng.choice([0.3, 0.3, 0.62]))),
+                             sigmaY=max(0.3, stroke_px * rng.uniform(0.05, rng.choice([0.3, 0.5]))))
+    if dark and rng.random() < 0.25:  # Exposed for the black ground, lit strokes swell and run together.
+        light *= np.float32(log_uniform(rng, 1.3, 2.8))
     if linear:
         light = cv2.sqrt(light * np.float32(255))
     if rng.random() < 0.2:
         light = cv2.addWeighted(light, 1.8, cv2.blur(light, (5, 5)), -0.8, 0)
-    gain = rng.choice([1, 1, log_uniform(rng, 0.3, 2.4 if dark else 1.25)])
+    gain = rng.choice([1, 1, log_uniform(rng, 0.3, 1.6 if dark else 1.2)])
     shade = smooth_field(rng, width, height, gain * rng.uniform(0.5, 1), gain * 1.15, 1)
     glare = smooth_field(rng, width, height, rng.uniform(0, 30), rng.choice([30, 30, 60, 130]), 4)
     if rng.random() < 0.12:
@@ -85,6 +87,10 @@ def expose(rng: random.Random, picture: Pixels, stroke_px: float, dark: bool) ->
     for _ in range(rng.choice([0] * 7 + [4])):  # Lamps at the edge of an LCD.
         spot = cv2.circle(np.zeros_like(glare), (rng.choice([0, width]), rng.randrange(height)), height // 10, 200, -1)
         glare += cv2.blur(spot, (height // 5 + 1,) * 2)
+    for _ in range(rng.choice([0] * 5 + [6, 25])):  # Dust and scratches.
+        x, y, reach = rng.randrange(width), rng.randrange(height), rng.choice([1, 1, 1, 30])
+        cv2.line(glare, (x, y), (x + rng.randint(-reach, reach), y + rng.randint(-reach, reach)),
+                 float(glare[y, x]) + rng.uniform(-25, 60))
     contrast = abs(float(cv2.meanStdDev(light)[1].max())) * gain
     grain = np.empty_like(glare)
     cv2.randn(grain, 0, min(12, contrast * log_uniform(rng, 0.02, 0.25)))
@@ -98,8 +104,8 @@ def photograph(rng: random.Random, screen: Screen) -> tuple[bytes, Floats]:
     cap = min([span.cap for row in screen.rows for span in row if span.text] + [screen.face.cap])
     scale = max(log_uniform(rng, 10, 30) / cap, 1.7 if cap <= 7 else 1.0)
     scale = min(scale, math.sqrt(90000 / (screen.width * screen.height)))
-    size = np.array([screen.width * rng.choice([1, log_uniform(rng, 0.7, 1.3)]), screen.height]) * scale
-    angle = rng.gauss(0, rng.choice([0.01, 0.03, 0.1]))
+    size = np.array([screen.width * rng.choice([1, log_uniform(rng, 0.62, 1.35)]), screen.height]) * scale
+    angle = rng.gauss(0, rng.choice([0.01, 0.03, 0.06, 0.14]))
     turn = np.array([[math.cos(angle), math.sin(angle)], [rng.gauss(0, 0.04) - math.sin(angle), math.cos(angle)]])
     square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
     corners = (square * size) @ turn + [[rng.gauss(0, 0.02 * size.min()) for _ in "xy"] for _ in range(4)]

@@ -9,11 +9,12 @@ import cv2
 import numpy as np
 
 from camera import Floats, log_uniform, photograph
+from glyphs import Pixels
 from inputs import CAP_HEIGHT, LINE_HEIGHT, line_input
 from screens import Screen, Span
-from typefaces import Pixels
 
 PHOTOS_PER_PART = 2000
+FIRST_PART = 100  # Past the seeds of the first stage.
 GREY_PER_UNIT = 48  # Lines are kept as bytes, with zero at 128.
 WIDEST_LINE = 448
 
@@ -31,15 +32,15 @@ def corners(homography: Floats, left: float, top: float, right: float, bottom: f
 
 
 def runs(rng: random.Random, row: list[Span]) -> Iterator[tuple[Span, float, float]]:
-    """Neighbouring texts of one height as one span, with the free room to its left and right."""
+    """Neighbours of one height as one span, with the free room to its left and right. The finder takes some
+    graphics for text, so the reader must learn to see nothing in them."""
     joined: list[Span] = []
-    for span in (span for span in row if span.text):
-        if joined and joined[-1].cap == span.cap and span.left - joined[-1].right < span.cap * rng.uniform(1.5, 4):
-            joined[-1] = dataclasses.replace(joined[-1], text=f"{joined[-1].text} {span.text}", right=span.right)
+    for span in (span for span in row if span.text or rng.random() < 0.6):
+        if joined and joined[-1].cap == span.cap and span.left - joined[-1].right < span.cap * rng.uniform(1, 3):
+            text = f"{joined[-1].text} {span.text}".strip()
+            joined[-1] = dataclasses.replace(joined[-1], text=text, right=span.right)
         else:
             joined.append(span)
-    if not joined and row and rng.random() < 0.5:
-        joined = row[:1]
     for index, span in enumerate(joined):
         yield (span, span.left - joined[index - 1].right if index else np.inf,
                joined[index + 1].left - span.right if index + 1 < len(joined) else np.inf)
@@ -77,14 +78,15 @@ def make_part(number: int) -> Part:
         picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
         for span, before, after in (run for row in screen.rows for run in runs(rng, row)):
             line = cut_line(rng, picture, homography, span, (before, after))
-            if 6 * len(span.text) <= line.shape[1] <= WIDEST_LINE:
+            line = line if span.text else line[:, :WIDEST_LINE // 4].copy()
+            if 5 * len(span.text) <= line.shape[1] <= WIDEST_LINE:
                 part.lines.append((line, span.text))
     return part
 
 
 def parts(folder: pathlib.Path, count: int) -> Iterator[Part]:
     """The first parts, made now unless the folder has them."""
-    for number in range(count):
+    for number in range(FIRST_PART, FIRST_PART + count):
         file = folder / f"part-{number}.pickle"
         if not file.exists():
             file.write_bytes(pickle.dumps(make_part(number)))

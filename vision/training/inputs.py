@@ -3,7 +3,7 @@ import cv2
 import numpy as np
 
 from camera import Floats
-from typefaces import Pixels
+from glyphs import Pixels
 
 LINE_HEIGHT = 32
 CAP_HEIGHT = 18

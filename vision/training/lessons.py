@@ -10,8 +10,8 @@ from torch.nn import functional
 
 from camera import Floats, log_uniform
 from corpus import GREY_PER_UNIT, Part
+from glyphs import ALPHABET
 from inputs import LINE_HEIGHT, finder_input
-from typefaces import ALPHABET
 
 Model = Callable[[torch.Tensor], torch.Tensor]
 CELL = 4
@@ -38,7 +38,7 @@ def reader_losses(rng: random.Random, model: Model, parts: Iterable[Part]) -> It
                              [0, tall, (1 - tall) * LINE_HEIGHT / 2 + rng.uniform(-0.7, 0.7)]])
             moved = cv2.warpAffine((picture.astype(np.float32) - 128) / GREY_PER_UNIT, move, (width, LINE_HEIGHT),
                                    flags=rng.choice([cv2.INTER_LINEAR, cv2.INTER_NEAREST]))
-            if rng.random() < 0.03:
+            if rng.random() < 0.02:
                 moved = smeared(rng, moved)
             batch = waiting.setdefault(width, [])
             batch.append((moved * (rng.uniform(0.8, 1.2) * (-1 if rng.random() < 0.04 else 1)), text))

@@ -1,16 +1,18 @@
 """The two models. They use only layers that OpenCV 4.6 runs."""
+import pathlib
+
+import cv2
 import torch
 from torch import nn
 
-from typefaces import ALPHABET
+from glyphs import ALPHABET
 
 Pair = tuple[int, int]
 
 
 def layer(inputs: int, outputs: int, kernel: Pair = (3, 3), stride: Pair = (1, 1), spread: int = 1) -> nn.Sequential:
     padding = ((kernel[0] - 1) // 2, (kernel[1] - 1) // 2 * spread)
-    return nn.Sequential(nn.Conv2d(inputs, outputs, kernel, stride, padding, (1, spread), bias=False),
-                         nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+    return nn.Sequential(nn.Conv2d(inputs, outputs, kernel, stride, padding, (1, spread)), nn.ReLU(inplace=True))
 
 
 class Residual(nn.Module):
@@ -27,7 +29,7 @@ def line_reader() -> nn.Module:
     of 4 pixels has two such sets, which leaves room for narrow letters like those in "fill"."""
     return nn.Sequential(
         layer(1, 16, (4, 4), (2, 2)), layer(16, 32), layer(32, 64, stride=(2, 2)), Residual(layer(64, 64)),
-        layer(64, 96, stride=(2, 1)), nn.Conv2d(96, 192, (4, 1), bias=False), nn.BatchNorm2d(192), nn.ReLU(),
+        layer(64, 96, stride=(2, 1)), nn.Conv2d(96, 192, (4, 1)), nn.ReLU(),
         *(Residual(layer(192, 192, (1, 3), spread=spread)) for spread in (1, 2, 4, 1)),
         nn.Conv2d(192, 2 * (len(ALPHABET) + 1), 1))
 
@@ -51,3 +53,12 @@ class LineFinder(nn.Module):
         middle = self.middle(fine)
         cells: torch.Tensor = self.head(fine + self.rise(middle + self.coarse(middle)))
         return cells
+
+
+def load_weights(network: nn.Module, file: pathlib.Path) -> None:
+    """From an ONNX file with the same convolutions in the same order."""
+    stored = cv2.dnn.readNetFromONNX(str(file))
+    steps = (stored.getLayer(stored.getLayerId(name)) for name in stored.getLayerNames())
+    blobs = [blob for step in steps if step.type == "Convolution" for blob in step.blobs]
+    for weight, blob in zip(network.parameters(), blobs, strict=True):
+        weight.data = torch.from_numpy(blob.copy()).view(weight.shape)

@@ -5,6 +5,7 @@ import torch
 
 MOMENTUM = 0.92
 DECAY = 0.06
+USUAL_WEIGHT = 0.07  # Layers differ in the size of their weights, and take steps in proportion.
 
 
 def orthogonalized(update: torch.Tensor) -> torch.Tensor:
@@ -21,6 +22,7 @@ class Optimizer:
         self.weights = list(network.parameters())
         kernels = [weight for weight in self.weights if weight.dim() == 4][1:-1]
         self.momenta = {kernel: torch.zeros_like(kernel) for kernel in kernels}
+        self.sizes = {kernel: float(kernel.std()) / USUAL_WEIGHT for kernel in kernels}
         self.adam = torch.optim.AdamW([weight for weight in self.weights if weight not in self.momenta],
                                       betas=(0.9, 0.98), weight_decay=0.01)
 
@@ -33,7 +35,7 @@ class Optimizer:
             momentum.mul_(MOMENTUM).add_(kernel.grad)
             update = kernel.grad.add(momentum, alpha=MOMENTUM).permute(0, 2, 3, 1)
             rows = orthogonalized(update.flatten(1))
-            kernel.data.mul_(1 - rate * DECAY).add_(rows.view(update.shape).permute(0, 3, 1, 2),
-                                                    alpha=-0.2 * rate * math.sqrt(max(rows.shape)))
+            length = 0.2 * rate * self.sizes[kernel] * math.sqrt(max(rows.shape))
+            kernel.data.mul_(1 - rate * DECAY).sub_(rows.view(update.shape).permute(0, 3, 1, 2), alpha=length)
         for weight in self.weights:
             weight.grad = None

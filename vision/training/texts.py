@@ -5,9 +5,9 @@ import random
 import string
 from typing import Callable
 
-from typefaces import ALPHABET
+from glyphs import ALPHABET
 
-DICTIONARIES = {"american-english-small": 70, "swedish": 14, "ngerman": 6, "french": 6, "spanish": 4}
+DICTIONARIES = {"american-english-small": 70, "swedish": 17, "ngerman": 4, "french": 4, "spanish": 3}
 COMMON_WORDS = """the to of and in on off is for no not yes ok up set menu back next exit start stop run mode time date
 temp humidity pressure speed level volume battery power voltage current status error ready test hello world display
 settings config info select enter press key value min max auto manual reset save load file card total amount cancel
@@ -27,7 +27,7 @@ CURRENCIES = "€ € € € € $ $ £ £ ¥ EUR SEK USD GBP kr".split()
 def dictionary(name: str) -> list[str]:
     text = pathlib.Path("/usr/share/dict", name).read_text("latin-1" if name == "swedish" else "utf-8")
     words = [word for word in text.split() if len(word) <= 11 and "'" not in word and set(word) <= set(ALPHABET)]
-    return words if name.startswith("american") else [word for word in words if not word.isascii()]
+    return [word for word in words if name.startswith("american") or not word.isascii() or "j" in word]
 
 
 def word(rng: random.Random) -> str:
@@ -75,13 +75,15 @@ def line(rng: random.Random, length: int) -> str:
     numeric = rng.choice([0, 0.1, 0.4, 0.4, 0.9])
     text = rng.choice([">", "> ", "*", "- ", "1.", "<"] + [""] * 70)
     while len(text) < length:
-        if rng.random() < 0.08:
+        if rng.random() < 0.06:
             token = jumble(rng)
         elif rng.random() < numeric:
             token = number(rng)
         else:
             token = case(word(rng)) if text or case is not str else word(rng).capitalize()
             token = token[:rng.randint(1, 4)] if rng.random() < 0.08 else token
+        if rng.random() < 0.03:
+            token = word(rng).capitalize() + word(rng).capitalize()
         if rng.random() < 0.04:
             token = token.join(rng.choice(["()", "()", "[]", "[]", "<>", '""']))
         if len(text) > 2 and len(text + token) > length:

@@ -1,25 +1,23 @@
-"""Typefaces as displays draw them: small bitmaps on a shared baseline."""
+"""The typefaces that displays use."""
 import functools
-import math
 import pathlib
 import random
-import unicodedata
-from typing import Callable, Optional
+from typing import Optional
 
 import numpy as np
-import numpy.typing as npt
 from PIL import Image, ImageDraw, ImageFont
 
-Pixels = npt.NDArray[np.uint8]
-HERE = pathlib.Path(__file__).parent
-FONTS = pathlib.Path("/usr/share/fonts")
-ALPHABET = (HERE.parent / "models/alphabet.txt").read_text().rstrip("\n")
+from glyphs import HERE, Pixels, Typeface, emboldened, headroom, magnified, restyled, trimmed, widened
+from strokes import stroke_face
 
+FONTS = pathlib.Path("/usr/share/fonts")
 BITMAP_FONTS = """X11/misc/[4-9]x[0-9].pcf.gz X11/misc/[4-9]x[0-9][0-9].pcf.gz X11/misc/[6-9]x1[0-9]B.pcf.gz
 X11/misc/10x20.pcf.gz X11/misc/cl[RB]*[0-9]x[0-9].pcf.gz X11/misc/cl[RB]*x1[0-9].pcf.gz X11/misc/spleen-[568]x*
 X11/misc/ter-u1[2468]?_unicode.pcf.gz X11/misc/ter-u2[04]?_unicode.pcf.gz X11/75dpi/helv[RB][01][0-9].pcf.gz
 X11/75dpi/helv[RB]24.pcf.gz X11/75dpi/lu[RB]S[01][0248].pcf.gz X11/75dpi/lut[RB]S1[024].pcf.gz
-X11/75dpi/ncen[RB]1[0248].pcf.gz X11/75dpi/tim[RB]1[24].pcf.gz X11/75dpi/cour[RB]1[024].pcf.gz""".split()
+X11/75dpi/ncen[RB]1[0248].pcf.gz X11/75dpi/tim[RB]1[24].pcf.gz X11/75dpi/cour[RB]1[024].pcf.gz
+X11/misc/mplus_[fhs]1[02][rb].pcf.gz X11/100dpi/ncen[RB]1[48].pcf.gz X11/100dpi/tim[RB]1[048].pcf.gz
+X11/100dpi/helv[RB]1[048].pcf.gz X11/100dpi/lub[RB]1[04].pcf.gz X11/100dpi/char[RB]1[024].pcf.gz""".split()
 PIXEL_FONTS = {"truetype/proggy/*": 16, "truetype/dotgothic16/*": 16}
 # DejaVu Serif is left out, so that the twin's touch screen shows a typeface that the models never saw.
 OUTLINE_FONTS = """truetype/dejavu/DejaVuSans*.ttf truetype/liberation2/*Sans* truetype/liberation2/*Sans*
@@ -29,44 +27,9 @@ truetype/roboto/**/*.ttf truetype/open-sans/* truetype/lato/* opentype/inter/* t
 truetype/inconsolata/* truetype/jetbrains-mono/* opentype/b612/* truetype/play/* opentype/jura/* truetype/oxygen/*
 truetype/comfortaa/* opentype/cantarell/* truetype/crosextra/Carlito* truetype/crosextra/Caladea*
 truetype/anonymous-pro/* opentype/ocr-b/OCRB.otf truetype/quicksand/* opentype/league-spartan/*
-opentype/comic-neue/* **/RobotoSlab*""".split()
-ACCENTS = {"\u0308": ["...", "#.#"], "\u030a": [".#.", "#.#", ".#."], "\u0301": ["..#", ".#."],
-           "\u0300": ["#..", ".#."], "\u0302": [".#.", "#.#"], "\u0303": [".#.#", "#.#."]}
-
-
-def headroom(cap: int) -> int:
-    """Rows above the capitals, and as many below the baseline."""
-    return cap // 2 + 1
-
-
-class Typeface:
-    """Glyphs as wide as their advance, drawn on first use. `cap` is the height of a capital."""
-
-    def __init__(self, cap: int, draw: Callable[[str], Optional[Pixels]], digits_only: bool = False) -> None:
-        self.cap = cap
-        self.digits_only = digits_only
-        self.draw = draw
-        self.glyphs: dict[str, Optional[Pixels]] = {}
-
-    def glyph(self, character: str) -> Optional[Pixels]:
-        if character not in self.glyphs:
-            drawn = self.draw(character)
-            self.glyphs[character] = self.accented(character) if drawn is None else drawn
-        return self.glyphs[character]
-
-    def accented(self, character: str) -> Optional[Pixels]:
-        letter, *marks = list(unicodedata.normalize("NFD", character))
-        plain = self.glyph(letter) if marks and marks[0] in ACCENTS and letter != "i" and self.cap <= 10 else None
-        if plain is None:
-            return None
-        mark = np.array([[255 * (dot == "#") for dot in row] for row in ACCENTS[marks[0]]], np.uint8)
-        rows, columns = np.nonzero(plain)
-        top, left = rows.min() - len(mark) - (len(mark) < 3), (columns.min() + columns.max() + 1 - mark.shape[1]) // 2
-        if top < 0 or left < 0 or left + mark.shape[1] > plain.shape[1]:
-            return None
-        glyph = plain.copy()
-        glyph[top:top + len(mark), left:left + mark.shape[1]] = mark
-        return glyph
+opentype/comic-neue/* **/RobotoSlab* truetype/charis/* truetype/vollkorn/* truetype/paratype/PT[FZ]*
+truetype/paratype/PT[CMNS]* truetype/freefont/FreeSerif* opentype/league-mono/* opentype/millimetre/*.otf
+truetype/manrope/* opentype/cabin/* truetype/dejavu/DejaVuSansCondensed*""".split()
 
 
 @functools.cache
@@ -80,18 +43,19 @@ def load(path: pathlib.Path, size: int, smooth: bool) -> Typeface:
         pen.text((size // 2, 2 * size), character, 255, font, anchor="ls")
         return np.asarray(image)
 
-    digits_only = "DSEG" in path.name
+    digits_only = "DSEG7" in path.name
     rows = np.nonzero(render("8" if digits_only else "H").max(1) > 100)[0]
     cap = int(rows[-1] + 1 - rows[0])
     missing = render("\u0e01")
 
     def draw(character: str) -> Optional[Pixels]:
         image = render(character)
-        columns = np.nonzero(image.max(0) > 60)[0]
+        kept = image[rows[0] - headroom(cap):rows[-1] + 1 + headroom(cap)]
+        columns = np.nonzero(kept.max(0) > 60)[0]
         if not len(columns) or (character != "?" and np.array_equal(image, missing)):
             return None
         right = max(size // 2 + round(font.getlength(character, "L" if smooth else "1")), columns[-1] + 1)
-        return image[rows[0] - headroom(cap):rows[-1] + 1 + headroom(cap), min(size // 2, columns[0]):right].copy()
+        return kept[:, min(size // 2, columns[0]):right].copy()
 
     return Typeface(cap, draw, digits_only)
 
@@ -174,8 +138,19 @@ def block_face(rng: random.Random) -> Typeface:
     return Typeface(cap, draw)
 
 
-def bitmap_face(rng: random.Random) -> Typeface:
-    faces = bitmap_faces()
+@functools.cache
+def computer_faces() -> list[Typeface]:
+    """The fonts of early computers, which many display libraries copy. Each is sharp at one size."""
+    def sharp_size(path: pathlib.Path) -> int:
+        def grey_share(size: int) -> float:
+            mask = np.array(ImageFont.truetype(str(path), size).getmask("Ag2"))
+            return float(((mask > 40) & (mask < 215)).mean())
+        return min([8, 9, 14, 16], key=grey_share)
+
+    return [load(path, sharp_size(path), False) for path in files("pc/Px_*.ttf") if "-2" not in path.name]
+
+
+def bitmap_face(rng: random.Random, faces: list[Typeface]) -> Typeface:
     face = rng.choices(faces, [3 if face.cap <= 7 else 1 for face in faces])[0]
     if rng.random() < 0.7:
         return face
@@ -192,50 +167,23 @@ def outline_face(rng: random.Random, smooth: bool) -> Typeface:
     return load(path, rng.choice(sizes), smooth)
 
 
-def restyled(face: Typeface, change: Callable[[Pixels], Pixels], cap: Optional[int] = None) -> Typeface:
-    def draw(character: str) -> Optional[Pixels]:
-        glyph = face.glyph(character)
-        return None if glyph is None else change(glyph)
-
-    return Typeface(cap or face.cap, draw, face.digits_only)
-
-
-def trimmed(glyph: Pixels) -> Pixels:
-    columns = np.nonzero(glyph.max(0))[0]
-    return np.hstack([glyph[:, columns[0]:columns[-1] + 1], np.zeros_like(glyph[:, :1])])
-
-
-def widened(glyph: Pixels) -> Pixels:
-    """Repeats the middle column, unless it is a stem, which leaves room for bolder strokes."""
-    middle = (glyph.shape[1] - 1) // 2
-    if (glyph[1:, middle] & glyph[:-1, middle] > 0).sum() >= 3:
-        return glyph
-    return np.hstack([glyph[:, :middle + 1], glyph[:, middle:]])
-
-
-def emboldened(glyph: Pixels) -> Pixels:
-    edge = np.zeros_like(glyph[:, :1])
-    return np.maximum(np.hstack([glyph, edge]), np.hstack([edge, glyph]))
-
-
-def magnified(face: Typeface, across: int, down: int) -> Typeface:
-    cap = face.cap * down
-    spare = headroom(face.cap) * down - headroom(cap)
-    return restyled(face, lambda glyph: glyph.repeat(down, 0).repeat(across, 1)[spare:len(glyph) * down - spare], cap)
-
-
 def any_face(rng: random.Random, colour: bool) -> Typeface:
     """A typeface that a colour or a monochrome graphic display might use."""
-    kind = rng.choices(["matrix", "small", "block", "bitmap", "sharp", "smooth"],
-                       [12, 0, 4, 20, 22, 42] if colour else [27, 4, 12, 41, 16, 0])[0]
+    kind = rng.choices(["matrix", "small", "block", "bitmap", "sharp", "smooth", "stroke", "computer"],
+                       [9, 0, 2, 13, 20, 43, 6, 7] if colour else [21, 4, 6, 26, 13, 0, 19, 11])[0]
+    if kind == "stroke":
+        return stroke_face(rng)
     if kind == "block":
         return block_face(rng)
     if kind in ("sharp", "smooth"):
         return outline_face(rng, kind == "smooth")
-    face = bitmap_face(rng) if kind == "bitmap" else matrix_face(rng, 5 if kind == "small" else 7)
+    if kind in ("bitmap", "computer"):
+        face = bitmap_face(rng, bitmap_faces() if kind == "bitmap" else computer_faces())
+    else:
+        face = matrix_face(rng, 5 if kind == "small" else 7)
     if rng.random() < 0.25:
         face = restyled(face, trimmed)
-    if rng.random() < (0.25 if kind == "matrix" else 0.12) and face.cap >= 7:
+    if rng.random() < (0.25 if kind == "matrix" else 0.12) and face.cap >= 7 and kind != "computer":
         face = restyled(face, rng.choice([emboldened, lambda glyph: emboldened(widened(glyph))]))
     if rng.random() < 0.12 and face.cap <= 8:
         face = magnified(face, *rng.choice([(1, 2), (1, 2), (2, 1), (2, 2), (2, 3)]))
@@ -243,12 +191,4 @@ def any_face(rng: random.Random, colour: bool) -> Typeface:
 
 
 def segment_face(rng: random.Random) -> Typeface:
-    return load(rng.choice(files("truetype/dseg/DSEG7*")), rng.choice([16, 22]), False)
-
-
-@functools.cache
-def icon(number: int, size: int) -> Pixels:
-    font = ImageFont.truetype(str(files("opentype/font-awesome/*")[0]), size)
-    image = Image.new("L", (math.ceil(1.2 * size), size))
-    ImageDraw.Draw(image).text((0, size // 2), chr(0xF000 + number), 255, font, anchor="lm")
-    return np.asarray(image)
+    return load(rng.choice(files("truetype/dseg/DSEG7[CM]*")), rng.choice([14, 16, 22]), False)
