@@ -102,7 +102,7 @@ function gantryUseSection() {
     [kind, users.reduce((sum, user) => sum + (user[1][kind] || 0), 0), label]);
   const held = parts.reduce((sum, part) => sum + part[1], 0);
   const used = parts.filter((part) => part[1] > 0);
-  const whole = Math.max(held, data.run.seconds);
+  const whole = Math.max(held, data.run.seconds * data.gantry.gantries);
   /** @type {[string, number, string][]} */
   const all = [...used, ["idle", whole - held, "Idle"]];
   return section("Where the gantry's time went", "Waiting is time held by a terminal without moving or exposing.",

@@ -97,3 +97,11 @@ cases: [{name: a, steps: [{search: {controller: loop, model: step, objective: sm
   CHECK_THAT(spread.output, Contains("a note: its workers did"));
   CHECK(spread.summary["cases"][0]["measurements"] == alone.summary["cases"][0]["measurements"]);
 }
+
+TEST_CASE("a controller on a node's device is driven there") {
+  NodeLab lab;
+  NodeProcess node(lab / "keys/a", {"--rig", "twin"});
+  const auto run = lab.run(NodeLab::on({&node}, {"examples/controllers/board.yaml"}));
+  CHECK(run.verdicts() == std::vector<std::string>(2, "passed"));
+  CHECK(run.summary["cases"][0]["node"] == "a");
+}
