@@ -49,7 +49,7 @@ TEST_CASE("steps lists every built-in step and the lab's keywords") {
   CHECK(support::run_program(lab, {"steps", "absent.yaml"}).status == 2);
 }
 
-TEST_CASE("--list shows the selection and runs nothing") {
+TEST_CASE("a run with --list shows the selection and runs nothing") {
   const Lab lab;
   const auto listed = lab.run({"scenarios/nightly.yaml", "--list", "--case", "A wrong*"});
   CHECK(listed.status == 0);
