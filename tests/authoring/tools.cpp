@@ -49,6 +49,7 @@ std::set<std::string> refused_by(const support::ScratchFolder& folder, const nlo
 }
 
 nlohmann::json schema_of(const Lab& lab, const std::string& format, bool strict) {
-  REQUIRE(run_shell(lab, strict ? "orchestrator schemas --strict" : "orchestrator schemas").status == 0);
+  REQUIRE(run_shell(lab, strict ? "orchestrator schemas --strict scenarios examples" : "orchestrator schemas").status ==
+          0);
   return nlohmann::json::parse(support::file_text(lab / "schemas" / (format + ".schema.json")));
 }
