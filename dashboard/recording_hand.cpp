@@ -28,7 +28,13 @@ struct Glimpse {
 
   bool like(const Glimpse& other) const {
     constexpr double noise = 30;
-    return text == other.text && !other.thumbnail.empty() && cv::norm(thumbnail, other.thumbnail, cv::NORM_INF) < noise;
+    // A narrow space comes and goes from frame to frame.
+    const auto unspaced = [](std::string spaced) {
+      std::erase(spaced, ' ');
+      return spaced;
+    };
+    return unspaced(text) == unspaced(other.text) && !other.thumbnail.empty() &&
+           cv::norm(thumbnail, other.thumbnail, cv::NORM_INF) < noise;
   }
 };
 
