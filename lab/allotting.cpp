@@ -65,11 +65,11 @@ void Coordinator::allot() {
   record_dropped();
 }
 
-void Coordinator::serve(Member& member, int number) {
-  auto& lane = member.lanes[number];
+void Coordinator::serve(Member& member, int lane_number) {
+  auto& lane = member.lanes[lane_number];
   if (time_of(member) >= run_.limits.start_until && (member.info.rig || now() >= run_.limits.start_until))
     stop("the run's time was up");
-  auto choice = stopped_ ? LabQueue::Choice{} : queue_.choose(member.first_lane + number);
+  auto choice = stopped_ ? LabQueue::Choice{} : queue_.choose(member.first_lane + lane_number);
   if (choice.id &&
       time_of(member) + queue_.length_of(*choice.id) + member.offer.margin_to_finish > run_.limits.finish_by) {
     stop("it would not have ended by the time given to --finish-by");
@@ -77,7 +77,7 @@ void Coordinator::serve(Member& member, int number) {
   }
   if (choice.id && !paused_) {
     auto& orders = orders_for(member);
-    orders.grants.push_back({number, *choice.id, book_->grant(member.name, *choice.id)});
+    orders.grants.push_back({lane_number, *choice.id, book_->grant(member.name, *choice.id)});
     orders.at = time_of(member);
     lane = {};
     return;
@@ -85,7 +85,7 @@ void Coordinator::serve(Member& member, int number) {
   const auto answer = choice.later ? Answer::later : Answer::idle;
   if (std::exchange(lane.answer, answer) == answer) return;
   auto& orders = orders_for(member);
-  (choice.later ? orders.later : orders.idle).push_back(number);
+  (choice.later ? orders.later : orders.idle).push_back(lane_number);
 }
 
 void Coordinator::stop(const std::string& reason) {

@@ -156,7 +156,7 @@ void Coordinator::take_wishes(Member& member, const execution::Wishes& wishes) {
   for (const auto& setback : wishes.setbacks) {
     if (setback.suite < 0) member.lanes.at(setback.lane) = {.withdrawn = true};
     queue_.bar(member.first_lane + setback.lane, setback.suite);
-    setbacks_.push_back({member.name, setback});
+    setbacks_.emplace_back(member.name, setback);
   }
   for (const auto id : wishes.ended) book_->end(member.name, id);
   for (const auto id : wishes.claims) {

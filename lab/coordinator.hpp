@@ -86,7 +86,7 @@ class Coordinator {
 
   // allotting.cpp: which lane gets which case, and when the run is over.
   void allot();
-  void serve(Member& member, int lane);
+  void serve(Member& member, int lane_number);
   void keep_clocks_in_step();
   Seconds time_of(const Member& member) const;
   Seconds now() const;

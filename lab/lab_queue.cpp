@@ -141,8 +141,8 @@ execution::Liking LabQueue::liking(const Lane& lane, int64_t id) const {
   });
 }
 
-LabQueue::Choice LabQueue::choose(int number) {
-  auto& lane = lanes_[number];
+LabQueue::Choice LabQueue::choose(int lane_number) {
+  auto& lane = lanes_[lane_number];
   if (!seek(lane, lane.cursor, INT64_MAX)) return {};
   const auto last_round = rounds_ ? lane.cursor.round + rounds_searched : slowest_round_ + rounds_ahead;
   execution::CasePick<int64_t> pick;
@@ -211,10 +211,11 @@ void LabQueue::drop_orphans(bool to_the_end) {
     const auto next = lane.away ? std::nullopt : seek(lane, lane.cursor, INT64_MAX);
     if (next && !gate_of(*next).open) waited_for = std::max(waited_for.value_or(0), lane.cursor.round);
   }
-  for (auto& [first, round] : *orphans_) {
+  for (auto& orphan : *orphans_) {
+    const auto first = orphan.first;
     auto end = rounds_ ? (to_the_end ? *rounds_ : 0) : slowest_round_ + (to_the_end ? 1 : 0);
     if (waited_for && case_of(first).source->stop_on_failure) end = std::max(end, *waited_for + 1);
-    for (; round < end; ++round) {
+    for (auto& round = orphan.second; round < end; ++round) {
       if (!is_taken(first + id_of(round, 0, 0))) drop(first + id_of(round, 0, 0));
     }
   }

@@ -42,7 +42,7 @@ class LabQueue {
 
   /// Call before a series of `choose`: in an endless run no lane gets far ahead of the slowest.
   void find_slowest();
-  Choice choose(int lane);
+  Choice choose(int lane_number);
   void take(int64_t id);
   void put_back(int64_t id);
   void finish(int64_t id, bool passed);

@@ -90,6 +90,7 @@ void check_offers(const Roster& roster, const execution::RunPlan& catalogue) {
   check_terminal_names(roster, catalogue);
   // The nodes with the most to offer come nearest to fitting, so their reasons say the most.
   std::vector<const Member*> nearest;
+  nearest.reserve(members.size());
   for (const auto& member : members) nearest.push_back(&member);
   const auto wealth = [](const Member* member) { return member->info.terminals.size() + member->info.devices.size(); };
   std::stable_sort(nearest.begin(), nearest.end(), [&](auto* a, auto* b) { return wealth(a) > wealth(b); });

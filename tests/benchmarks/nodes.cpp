@@ -124,15 +124,12 @@ int main() {
   } catch (const std::system_error& error) {
     fmt::print("No slow network: {}\n", error.what());
   }
-  // Two sizes of run, so that connecting and starting up can be told from the cost of a case.
   for (const size_t rigs : {1, 8, 64}) {
-    constexpr size_t more_cases = 1280;
+    const auto cases = std::max<size_t>(1600, 100 * rigs);
     lab.grow_to(rigs);
-    const auto few = lab.run("press.yaml", rigs, 3 * rigs);
-    const auto many = lab.run("press.yaml", rigs, 3 * rigs + more_cases);
-    fmt::print("{:>2} rigs: the coordinator takes {:.2f} ms of CPU a case, reports included, and {:.2f} s to begin\n",
-               rigs, 1000 * (many.coordinator_cpu_seconds - few.coordinator_cpu_seconds) / more_cases,
-               few.coordinator_cpu_seconds);
+    const double cpu_seconds = lab.run("press.yaml", rigs, cases).coordinator_cpu_seconds;
+    fmt::print("{:>2} rigs, {} short cases: the coordinator takes {:.2f} ms of CPU each, with connecting and reports\n",
+               rigs, cases, 1000 * cpu_seconds / static_cast<double>(cases));
   }
   show_noticing(lab);
 }
