@@ -39,7 +39,9 @@ TEST_CASE("a killed node's running case is an error of unknown outcome, and the 
   HeldUp lab("1s");
   lab.a.program().signal(SIGKILL);
   lab.board_b.release();
-  CHECK_THAT(lab.check(lab.held).message(lab.held - 1), Contains("outcome is unknown"));
+  const auto result = lab.check(lab.held);
+  CHECK_THAT(result.message(lab.held - 1), Contains("outcome is unknown"));
+  CHECK_THAT(result.output, !Contains("b fault"));
 }
 
 TEST_CASE("a node that is killed and started again says at once that it has no result, and works on") {
@@ -83,6 +85,15 @@ TEST_CASE("a killed coordinator resumes with the results that the nodes kept, ev
   lab.a.address();
   lab.run.emplace(lab.lab, lab.arguments);
   lab.check();
+}
+
+TEST_CASE("callers that come and go, strangers among them, do not disturb a node's holder") {
+  HeldUp lab("4m");
+  REQUIRE(support::run_program(lab.lab, {"certs", "other"}).status == 0);
+  CHECK(support::run_program(lab.lab, NodeLab::on({&lab.a}, {"status"})).status == 0);
+  CHECK(support::run_program(lab.lab, {"status", "--node", lab.b.address(), "--certs", "other"}).status == 3);
+  for (auto* board : {&lab.board_a, &lab.board_b}) board->release();
+  CHECK_THAT(lab.check().output, !Contains("fault"));
 }
 
 TEST_CASE("Ctrl-C stops every node, and the run resumes") {
