@@ -35,7 +35,6 @@ class CaseBook {
   /// Nothing more is expected of the cases that it holds.
   void settle_all(const std::string& node);
 
-  bool holds_any(const std::string& node) const { return counts_by_node_.contains(node); }
   bool empty() const { return held_.empty(); }
   std::vector<std::string> holders() const;
   /// The terminals, by their names in the lab, on which a case was cut short.
