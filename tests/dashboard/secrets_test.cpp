@@ -36,9 +36,10 @@ std::string shown_of_pin(const language::Rig& rig, const std::string& pin, bool 
   return shown;
 }
 
-std::string legible_in(const std::string& jpeg, const common::Corners& corners) {
+std::string legible_in(const std::string& jpeg, const common::Corners& corners,
+                       std::optional<common::Area> region = {}) {
   return execution::screen_text(
-      vision::ScreenReader().read_display(screens::decode_picture(jpeg), {.corners = corners}));
+      vision::ScreenReader().read_display(screens::decode_picture(jpeg), {.corners = corners, .region = region}));
 }
 
 }  // namespace
@@ -107,7 +108,10 @@ cases:
       [](auto& now) { return now["run"].is_object() && now["run"]["terminals"][0]["step"] == "wait 20h"; });
   watched.order("speed", {{"speed", 0.1}});
   const auto picture = watched.get("/picture/" + state["view"]["pictures"][0]["serial"].dump()).body;
-  const auto text = legible_in(picture, shipped_rig("touch.yaml").terminals[0].model->corners.value());
-  CHECK_THAT(text, Catch::Contains("PIN"));
-  CHECK(text.find_first_of("0123456789") == std::string::npos);
+  const auto corners = shipped_rig("touch.yaml").terminals[0].model->corners.value();
+  const common::Area prompt{{0.1, 0.42}, {0.2, 0.4}};
+  const common::Area pad{{0.5, 1}, {0, 1}};
+  CHECK_THAT(legible_in(picture, corners, prompt), Catch::Contains("PIN"));
+  CHECK((legible_in(picture, corners) + legible_in(picture, corners, pad)).find_first_of("0123456789") ==
+        std::string::npos);
 }
